@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+WORTH_ALIGNING = 1000  # numbers
 
 
 def as_array(name: str, data: Any, first_axis: str = "round") -> Array:
@@ -21,7 +22,7 @@ def as_array(name: str, data: Any, first_axis: str = "round") -> Array:
         raise ValueError(f"{name} has rows of different lengths") from None
     if raw.dtype.kind not in "fiub":
         raw = _from_objects(name, data, raw, first_axis)
-    array = np.array(raw, dtype=np.float64, order="C")
+    array = aligned_copy(raw)
     finite = np.isfinite(array)
     if not finite.all():
         index = tuple(np.argwhere(~finite)[0])
@@ -133,6 +134,23 @@ def require_memory(what: str, numbers_needed: int, remedy: str) -> None:
                 f"{what} need {8e-9 * numbers_needed:,.0f} GB of memory, and this computer has "
                 f"{1e-9 * available:,.0f} GB: {remedy}"
             )
+
+
+def aligned_empty(shape: tuple[int, ...]) -> Array:
+    """A large array starts on a cache line, so that fewer vector loads straddle two."""
+    size = math.prod(shape)
+    if size < WORTH_ALIGNING:
+        return np.empty(shape)
+    memory = np.empty(size + 8)
+    return np.ndarray(shape, float, memory, -memory.ctypes.data % 64)
+
+
+def aligned_copy(data: NDArray[Any]) -> Array:
+    if data.size < WORTH_ALIGNING:
+        return np.array(data, dtype=float, order="C")
+    array = aligned_empty(data.shape)
+    array[...] = data
+    return array
 
 
 def frozen(array: Array) -> Array:

@@ -7,40 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from ._compile import Loop, Piece, fixed_lengths
+from ._compile import Loop, fixed_lengths, record
 from ._compile.pieces import is_built_in
-from ._inputs import Array, as_point, frozen, require_memory
+from ._inputs import Array, aligned_copy, aligned_empty, as_point, frozen, require_memory
 from ._progress import blocks
 from .domains import Domain
 from .interval import prefix_sums
 from .learners.base import Learner, Rule, Setting, State
-from .losses import Loss
+from .learners.oracle import Oracle
 from .problem import Problem
 
 MAX_STEPS = 10**12  # gradient steps in one run; hours of work
 
 
-class Oracle(Piece):
-    """The losses as a learner sees them: queries are counted, and they begin in round `first`."""
-
-    fields = ("losses", "first", "queries")
-
-    def __init__(self, losses: Loss) -> None:
-        self.losses, self.first, self.queries = losses, 0, np.zeros((1, 1))
-
-    def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
-        self.queries[0, 0] += 1
-        return self.losses.evaluate(t - self.first, x)
-
-    def gradient(self, t: int, x: Array) -> Array:
-        self.queries[0, 0] += 1
-        return self.losses.gradient(t - self.first, x)
-
-
 @Loop
 def play_rounds(
     rule: Rule,
-    oracle: Any,
+    oracle: Oracle,
     domain: Domain,
     state: State,
     first: int,
@@ -50,9 +33,9 @@ def play_rounds(
     """Play one round for each column of `values`, beginning with round `first`."""
     for t in range(first, first + len(values[0])):
         x = state[0]
-        values[0, t - first], gradient = oracle.losses.evaluate(t - oracle.first, x)
         if len(decisions) > 0:
-            decisions[t] = x
+            record(decisions, t, x)
+        values[0, t - first], gradient = oracle.losses.evaluate(t - oracle.first, x)
         state = rule.advance(state, t, gradient, oracle, domain)
     return state
 
@@ -116,10 +99,8 @@ def play(
         raise ValueError(f"the run would take {steps:.2g} steps, past the limit of {MAX_STEPS:.0e}")
 
     state, oracle = begin(rule, start, domain), Oracle(problem.losses)
-    decisions, values = np.empty((rounds if keep_decisions else 0, dim)), np.empty((1, rounds))
-    fixed = fixed_lengths(
-        steps, dim, *(part.shape[-1] for part in state if type(part) is np.ndarray)
-    )
+    decisions, values = aligned_empty((rounds if keep_decisions else 0, dim)), np.empty((1, rounds))
+    fixed = lengths_to_fix(state, steps)
     spans = blocks(rounds, rule.steps_a_round() * problem.losses.cost(), "play")
     is_own = not is_built_in(type(rule))
     for first, stop in _first_round_apart(spans) if is_own else spans:
@@ -166,6 +147,10 @@ def begin(rule: Rule, start: Array, domain: Domain) -> State:
     return state
 
 
+def lengths_to_fix(state: State, steps: float) -> tuple[int, ...]:
+    return fixed_lengths(steps, *[part.shape[-1] for part in state if type(part) is np.ndarray])
+
+
 def require_playable(rule: Rule, state: State, domain: Domain, t: int) -> None:
     """Refuse a user's state for round t, from 0, unless it begins with a point of the domain."""
     name, x = type(rule).__name__, state[0] if isinstance(state, tuple) and state else None
@@ -191,13 +176,7 @@ def copied(state: State, axes: int = 0) -> State:
 
 
 def _copy(array: Array) -> Array:
-    """A large array starts on a cache line, so that fewer vector loads straddle two."""
-    if array.size < 1000 or array.dtype != float:
-        return array.copy()
-    memory = np.empty(array.size + 8)
-    aligned = memory[-memory.ctypes.data % 64 // 8 :][: array.size].reshape(array.shape)
-    aligned[...] = array
-    return aligned
+    return aligned_copy(array) if array.dtype == float else array.copy()
 
 
 def _single_rounds(

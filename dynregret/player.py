@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from ._compile import fixed_lengths
 from ._compile.pieces import is_built_in
 from ._inputs import Array, as_point
 from .domains import Domain
 from .game import (
-    Oracle,
     begin,
     checked_start,
     copied,
+    lengths_to_fix,
     overflow,
     play_rounds,
     require_playable,
     resolve,
 )
 from .learners.base import Learner, Setting, State
+from .learners.oracle import Oracle
 from .losses import Linear, Loss
 
 
@@ -88,10 +88,9 @@ class Player:
         self._state, self.rounds = state, t + 1
 
     def _entry(self, arguments: tuple[Any, ...]) -> Callable[..., State]:
-        # A stream counts as long work. Length 1 is left out: a streamed loss has arrays of 0 or 1
-        # rows, and all losses of a class must share the loop.
-        lengths = [part.shape[-1] for part in self._state if type(part) is np.ndarray]
-        fixed = fixed_lengths(math.inf, *(length for length in lengths if length > 1))
+        # A stream counts as long work. Lengths 0 and 1 are left out: a streamed loss has arrays of
+        # 0 or 1 rows, and all losses of a class must share the loop.
+        fixed = tuple(length for length in lengths_to_fix(self._state, math.inf) if length > 1)
         entry, losses = play_rounds.entry(fixed, *arguments), self._oracle.losses
         # Looking the loop up costs more than a round, but only built-in types never change.
         pieces = (self._rule, self.domain, losses)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import dynregret as dr
-from dynregret._compile import Loop, interpreted, squared_distance
+from dynregret._compile import Loop, interpreted, record, squared_distance, symmetric_product
 
 
 @Loop
@@ -36,6 +36,52 @@ def test_vectors_agree_with_numpy(dim, fixed):
     np.testing.assert_allclose(sums, every_operation.source(*inputs, numpy)[0], rtol=1e-12)
     np.testing.assert_allclose(ours, numpy, rtol=1e-11, atol=1e-13)
     np.testing.assert_array_equal(doubled, 2 * inputs[0])
+
+
+@Loop
+def products(x, square, tall):
+    return symmetric_product(square, x), tall @ x, (tall @ x) @ tall
+
+
+@pytest.mark.parametrize(
+    ("rows", "dim", "fixed"),
+    [(1 + dim % 7, dim, (1 + dim % 7, dim)) for dim in range(1, 12)]
+    + [(8, 77, (8,)), (6, 41, (6,)), (70, 3, (3,)), (9, 13, ()), (3, 5, None)],
+)
+def test_matrix_products_agree_with_numpy_for_every_remainder(rows, dim, fixed):
+    rng = np.random.default_rng(dim)
+    x, square, tall = (rng.normal(size=shape) for shape in (dim, (dim, dim), (rows, dim)))
+    inputs = x, square + square.T, tall
+    for ours, numpy in zip(products.run(fixed, *inputs), products.source(*inputs), strict=True):
+        np.testing.assert_allclose(ours, numpy, rtol=0, atol=1e-11)
+
+
+@Loop
+def norms(x, y):
+    a, b = x - y, y - x
+    tripled = 3 * a
+    return a @ a, a @ b, a @ tripled, tripled @ tripled
+
+
+def test_a_remembered_norm_serves_only_the_vector_it_belongs_to():
+    x = np.arange(23.0)
+    assert norms(2 * x, x) == tuple(factor * (x @ x) for factor in (1, -1, 3, 9))
+
+
+@Loop
+def record_every_other_row(rows, out):
+    for t in range(0, len(rows), 2):
+        record(out, t, 2 * rows[t])
+
+
+@pytest.mark.parametrize("dim", [5, 131, 256])
+def test_a_recorded_row_leaves_its_neighbours_alone_wherever_it_starts(dim):
+    rows = np.random.default_rng(0).normal(size=(2100, dim))
+    expected = np.where(np.arange(2100)[:, None] % 2, 0, 2 * rows)
+    for offset in range(8):
+        out = np.zeros(rows.size + offset)[offset:].reshape(rows.shape)
+        record_every_other_row(rows, out)
+        np.testing.assert_array_equal(out, expected)
 
 
 @Loop
@@ -138,6 +184,17 @@ class Still(dr.Learner):
 """
     assert run(own + PLAY.replace("dr.OGD(0.25)", "Still()")) == "0.0"
     assert not list(package.rglob("*_rounds*.nbi"))
+
+
+def test_every_buffer_is_freed(install):
+    runs = """
+from numba.core.runtime import rtsys
+problem = dr.scenarios.switching_regression(rounds=50, dim=70)
+dr.play(dr.SwordPlusPlus(), problem)
+stats = rtsys.get_allocation_stats()
+print(stats.mi_alloc > 50, stats.mi_alloc - stats.mi_free)
+"""
+    assert install[1](runs, NUMBA_NRT_STATS="1") == "True 0"
 
 
 def test_import_loads_no_heavy_library(install):

@@ -154,6 +154,60 @@ def test_a_learner_that_writes_into_its_gradient_leaves_the_losses_alone(compile
     np.testing.assert_array_equal(problem.losses.weights, CENTERS)
 
 
+def product_of_a_row(history, gradient):
+    move = 0.1 * history[0]
+    history[0] = gradient
+    return move
+
+
+def view_of_a_row(history, gradient):
+    row = history[0]
+    history[0] = gradient
+    return 0.1 * row
+
+
+def slice_of_a_row(history, gradient):
+    row = history[0][:]
+    history[0] = gradient
+    return 0.1 * row
+
+
+@pytest.mark.parametrize("rounds", [30, 5000])  # only the long run is compiled for its dimension
+@pytest.mark.parametrize("move", [product_of_a_row, view_of_a_row, slice_of_a_row])
+def test_a_row_of_the_state_is_a_view_whether_compiled_or_not(move, rounds):
+    def learner(compile_it, move):
+        class Delayed(dr.Learner):
+            compiled = compile_it
+
+            def begin(self, start, domain):
+                return start, np.zeros((1, len(start)))
+
+            def update(self, state, gradient, domain):
+                x, history = state
+                return domain.nearest(x - move(history, gradient)), history
+
+        return Delayed()
+
+    problem = dr.scenarios.random_walk(rounds=rounds, dim=3, condition=4)
+    plain, compiled = learner(False, move), learner(True, numba.njit(move))
+    expected = dr.play(plain, problem).decisions
+    np.testing.assert_allclose(dr.play(compiled, problem).decisions, expected, atol=1e-13)
+
+
+def test_omgd_counts_the_steps_that_it_skips_and_skips_none_of_a_custom_loss():
+    calls = []
+
+    def counted(t, x):
+        calls.append(t)
+        return gradient(t, x)
+
+    learner = dr.OMGD(1.0, 9)  # one step reaches the minimizer
+    custom = dr.play(learner, dr.Problem(dr.CustomLoss(value, counted, 30, 2), BUILT_IN.domain))
+    built_in = dr.play(learner, BUILT_IN)
+    assert len(calls) == custom.gradient_queries == built_in.gradient_queries == 30 * 9
+    np.testing.assert_allclose(built_in.decisions, custom.decisions, atol=1e-15)
+
+
 def test_a_learner_that_numba_cannot_compile_says_what_to_do():
     class Wordy(dr.Learner):
         compiled = True

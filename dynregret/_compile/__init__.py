@@ -3,18 +3,20 @@
 Losses, domains and update rules are `Piece`s whose methods are ordinary NumPy. A `Loop` over
 pieces is compiled by numba for their classes, or runs as it stands if one of them is plain Python.
 
-- `layout`: how vectors and tables are held in compiled code
-- `lanes`: instructions for one pass over vectors
-- `operations`: the NumPy operations that compiled vectors support
+- `layout`, `counting`: how vectors and tables are held in compiled code, and kept alive
+- `lanes`, `matrices`: instructions for one pass over vectors, and for a table times a vector
+- `overloads`, `operations`, `indexing`: the part of NumPy that compiled vectors support
 - `arrays`: vectors to and from ordinary arrays
-- `pieces`: objects and their methods in compiled code
+- `inlining`, `pieces`: functions, and objects with their methods, in compiled code
 - `loops`: signatures, the disk cache, the choice between compiled and interpreted
 """
 
 from . import arrays as arrays
+from .indexing import prefetch, record
+from .inlining import inline
 from .loops import Loop, fixed_lengths, interpreted
-from .operations import prefetch, squared_distance
-from .pieces import Piece, inline
+from .operations import squared_distance, symmetric_product
+from .pieces import Piece
 
 __all__ = [
     "Loop",
@@ -23,5 +25,7 @@ __all__ = [
     "inline",
     "interpreted",
     "prefetch",
+    "record",
     "squared_distance",
+    "symmetric_product",
 ]

@@ -76,7 +76,7 @@ for _function in _THROUGH_ARRAYS:
 
 @overload(operator.getitem, strict=False)
 def _slice(x: Any, index: Any) -> Any:
-    if _is_numbers(x) and isinstance(index, types.SliceType):
+    if _is_numbers(x) and not x.view and isinstance(index, types.SliceType):
         return lambda x, index: _as_array(x)[index]
     return None
 

@@ -1,35 +1,21 @@
-"""Emits one pass over vectors: an elementwise map, a reduction, or a matrix product.
+"""Emits one pass over vectors: an elementwise map or a reduction.
 
 The order of every sum is fixed here, and the only liberty given to LLVM is to fuse a multiply
 with an add. NaN checks and compensated sums elsewhere therefore keep their meaning.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from .layout import (
-    DOUBLE,
-    INDEX,
-    TableType,
-    VectorType,
-    allocate,
-    borrow,
-    chunks,
-    load,
-    pack,
-    store,
-    table_parts,
-)
+from .layout import DOUBLE, INDEX, VectorType, allocate, chunks, load, pack, store
 
 Emit = Callable[..., Any]  # (builder, *lanes) -> lanes
 LANE = ir.IntType(32)
 # Lanes a trip, then the tails. A sum needs eight registers in flight to hide its latency.
 WRITING, REDUCING = (16, 4, 1), (32, 4, 1)
-RUNNING_SUMS = 8
 
 
 def add(builder: Any, a: Any, b: Any) -> Any:
@@ -44,6 +30,20 @@ def multiply(builder: Any, a: Any, b: Any) -> Any:
     return builder.fmul(a, b, flags=("contract",))
 
 
+def intrinsic(name: str) -> Emit:
+    def emit(builder: Any, *lanes: Any) -> Any:
+        kind = ir.FunctionType(lanes[0].type, [lanes[0].type] * len(lanes))
+        full_name = f"llvm.{name}.v{lanes[0].type.count}f64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, full_name), lanes)
+
+    return emit
+
+
+def multiply_add(builder: Any, a: Any, b: Any, so_far: Any = None) -> Any:
+    """In this order: given a sum of two products, LLVM may start with the one that comes late."""
+    return builder.fmul(a, b) if so_far is None else intrinsic("fmuladd")(builder, a, b, so_far)
+
+
 def same(builder: Any, a: Any) -> Any:
     return a
 
@@ -52,9 +52,14 @@ def filled(like: Any, number: float) -> Any:
     return ir.Constant(like.type, [number] * like.type.count)
 
 
-def pick(builder: Any, lanes: Any, indices: Sequence[int]) -> Any:
+def mix(builder: Any, a: Any, b: Any, indices: Sequence[int]) -> Any:
+    """The chosen lanes of a, counted from 0, and of b, counted on from there."""
     order = ir.Constant(ir.VectorType(LANE, len(indices)), list(indices))
-    return builder.shuffle_vector(lanes, lanes, order)
+    return builder.shuffle_vector(a, b, order)
+
+
+def pick(builder: Any, lanes: Any, indices: Sequence[int]) -> Any:
+    return mix(builder, lanes, lanes, indices)
 
 
 def broadcast(builder: Any, scalar: Any, width: int) -> Any:
@@ -69,12 +74,14 @@ class Operand:
         self.builder = builder
         self.fixed: int | None = getattr(kind, "length", None)
         self.value = value
-        self.length = self.data = self.scale = None
-        if self.fixed is not None:
-            self.length = INDEX(self.fixed)
-        elif isinstance(kind, VectorType):
-            vector = context.make_helper(builder, kind, value)
-            self.data, self.length, self.scale = vector.data, vector.length, vector.scale
+        self.length = self.data = self.scale = self.squares = None
+        if isinstance(kind, VectorType):
+            if not kind.in_registers:
+                vector = context.make_helper(builder, kind, value)
+                self.data, self.length = vector.data, vector.length
+                self.scale, self.squares = vector.scale, vector.squares
+            if self.fixed is not None:
+                self.length = INDEX(self.fixed)
         elif isinstance(kind, types.Array):
             array = context.make_array(kind)(context, builder, value)
             self.data, self.length, self.scale = array.data, array.nitems, DOUBLE(1.0)
@@ -83,14 +90,12 @@ class Operand:
 
     def read(self, start: Any, width: int) -> Any:
         builder = self.builder
-        if self.fixed is not None:
-            return builder.extract_value(
-                self.value, chunks(self.fixed).index((start.constant, width))
-            )
-        if self.data is None:
+        if self.data is not None:
+            lanes = load(builder, self.data, start, width)
+            return multiply(builder, broadcast(builder, self.scale, width), lanes)
+        if self.fixed is None:
             return broadcast(builder, self.value, width)
-        lanes = load(builder, self.data, start, width)
-        return multiply(builder, broadcast(builder, self.scale, width), lanes)
+        return builder.extract_value(self.value, chunks(self.fixed).index((start.constant, width)))
 
     def element(self, index: Any) -> Any:
         builder = self.builder
@@ -132,27 +137,96 @@ class Pass:
         for start, width in self._spans():
             store(self.builder, data, start, self._apply(emit, start, width))
 
+    def stream(self, data: Any) -> None:
+        """Copy the one operand past the caches, which must be done in whole cache lines."""
+        builder, (source,) = self.builder, self.operands
+        to_line = builder.and_(builder.neg(builder.ptrtoint(data, INDEX)), INDEX(63))
+        head = builder.lshr(to_line, INDEX(3))
+        tail = builder.add(head, builder.and_(builder.sub(self.length, head), INDEX(-8)))
+        past_caches = builder.module.add_metadata([LANE(1)])
+        for begin, end, width in ((INDEX(0), head, 1), (head, tail, 8), (tail, self.length, 1)):
+            with cgutils.for_range_slice(builder, begin, end, INDEX(width)) as (start, _):
+                written = store(builder, data, start, source.read(start, width), 8 * width)
+                if width > 1:
+                    written.set_metadata("nontemporal", past_caches)
+            _keep_rolled(builder)
+
     def map(self, emit: Emit) -> Any:
+        builder = self.builder
         if self.fixed is not None:
-            return pack(self.builder, [self._apply(emit, *span) for span in self._spans()])
-        result = allocate(self.context, self.builder, self.length)
-        self.write(emit, result.data)
+            return pack(builder, [self._apply(emit, *span) for span in self._spans()])
+        result = allocate(self.context, builder, self.length)
+
+        def write_and_square(start: Any, width: int, totals: list[Any]) -> list[Any]:
+            lanes = self._apply(emit, start, width)
+            store(builder, result.data, start, lanes)
+            return [multiply_add(builder, lanes, lanes, totals[0])]
+
+        # A projection asks for the norm next. If nothing does, LLVM drops the sum.
+        result.squares = _fold(builder, add, self._accumulate(write_and_square, WRITING)[0])
         return result._getvalue()
 
     def reduce(self, emit: Emit, combine: Emit, neutral: float) -> Any:
         builder = self.builder
         if self.fixed is not None:
             return _fold(builder, combine, [self._apply(emit, *span) for span in self._spans()])
-        totals = {
-            width: cgutils.alloca_once_value(
-                builder, ir.VectorType(DOUBLE, width)([neutral] * width)
-            )
-            for width in REDUCING
+
+        def step(start: Any, width: int, totals: list[Any]) -> list[Any]:
+            return [combine(builder, totals[0], self._apply(emit, start, width))]
+
+        return _fold(builder, combine, self._accumulate(step, REDUCING, neutral)[0])
+
+    def all(self, test: Emit) -> Any:
+        """Whether a comparison is true in every lane."""
+        builder = self.builder
+        so_far = cgutils.alloca_once_value(builder, cgutils.true_bit)
+        for start, width in self._spans():
+            bits = builder.bitcast(self._apply(test, start, width), ir.IntType(width))
+            passed = builder.icmp_unsigned("==", bits, bits.type(-1))
+            builder.store(builder.and_(builder.load(so_far), passed), so_far)
+        return builder.load(so_far)
+
+    def partial_products(self) -> list[Any]:
+        """For each operand after the first, four lanes that sum to its product with the first."""
+        builder, rows = self.builder, self.operands[1:]
+
+        def step(start: Any, width: int, totals: list[Any]) -> list[Any]:
+            shared, *others = (operand.read(start, width) for operand in self.operands)
+            if self.fixed is not None:
+                shared, *others = (_widened(builder, lanes) for lanes in (shared, *others))
+            return [multiply_add(builder, shared, *p) for p in zip(others, totals, strict=True)]
+
+        if self.fixed is None:
+            widths = (REDUCING[0] // len(rows), 1)
+            partial = self._accumulate(step, widths, count=len(rows))
+            return [_fold(builder, add, [p, _widened(builder, q)], 4) for p, q in partial]
+        totals: list[Any] = [None] * len(rows)
+        for span in self._spans():
+            totals = step(*span, totals)
+        return totals
+
+    def _accumulate(
+        self, step: Any, widths: tuple[int, ...], neutral: float = 0.0, count: int = 1
+    ) -> list[list[Any]]:
+        """Loop over a run-time length. Each of `count` totals ends as a register of each width."""
+        builder = self.builder
+        slots = {
+            width: [
+                cgutils.alloca_once_value(builder, ir.VectorType(DOUBLE, width)([neutral] * width))
+                for _ in range(count)
+            ]
+            for width in widths
         }
-        for start, width in self._spans(REDUCING):
-            term = self._apply(emit, start, width)
-            builder.store(combine(builder, builder.load(totals[width]), term), totals[width])
-        return _fold(builder, combine, [builder.load(total) for total in totals.values()])
+        for start, width in self._spans(widths):
+            totals = step(start, width, [builder.load(slot) for slot in slots[width]])
+            for total, slot in zip(totals, slots[width], strict=True):
+                builder.store(total, slot)
+        return [[builder.load(slots[width][i]) for width in widths] for i in range(count)]
+
+
+def _widened(builder: Any, lanes: Any) -> Any:
+    """To four lanes, with zeros."""
+    return mix(builder, lanes, filled(lanes, 0.0), [min(i, lanes.type.count) for i in range(4)])
 
 
 def require_equal(context: Any, builder: Any, length: Any, other: Any) -> None:
@@ -175,9 +249,9 @@ def _keep_rolled(builder: Any) -> None:
     latch[1].terminator.set_metadata("llvm.loop", loop)
 
 
-def _fold(builder: Any, combine: Emit, registers: list[Any]) -> Any:
-    """Combine all lanes of all registers as a tree, widest first."""
-    while len(registers) > 1 or registers[0].type.count > 1:
+def _fold(builder: Any, combine: Emit, registers: list[Any], until: int = 1) -> Any:
+    """Combine all lanes of all registers as a tree, into a number or `until` lanes."""
+    while len(registers) > 1 or registers[0].type.count > until:
         first, *rest = sorted(registers, key=lambda lanes: -lanes.type.count)
         width = first.type.count
         if rest and rest[0].type.count == width:
@@ -186,97 +260,4 @@ def _fold(builder: Any, combine: Emit, registers: list[Any]) -> Any:
             low = pick(builder, first, range(width // 2))
             high = pick(builder, first, range(width // 2, width))
             registers = [*rest, low, high]
-    return builder.extract_element(registers[0], LANE(0))
-
-
-class Matrix:
-    """A 2-D table, for products with a vector."""
-
-    def __init__(self, context: Any, builder: Any, kind: TableType, value: Any) -> None:
-        self.context, self.builder, self.kind = context, builder, kind
-        self.data, (self.rows, self.columns) = table_parts(context, builder, kind, value)
-
-    def _row(self, index: Any) -> Operand:
-        data = self.builder.gep(self.data, [self.builder.mul(index, self.columns)])
-        return self._operand(data, self.kind.shape[1], self.columns)
-
-    def _operand(self, data: Any, fixed: int | None, length: Any) -> Operand:
-        kind = VectorType(fixed)
-        view = borrow(self.context, self.builder, kind, data, [length])
-        return Operand(self.context, self.builder, kind, view)
-
-    def _scratch(self, fixed: int | None, length: Any) -> tuple[Any, Callable[[], Any]]:
-        """Memory for a result, and a function that turns it into a vector once it is filled."""
-        if fixed is None:
-            vector = allocate(self.context, self.builder, length)
-            return vector.data, vector._getvalue
-        data = cgutils.alloca_once(self.builder, DOUBLE, size=fixed)
-        return data, lambda: self._operand(data, fixed, length).value
-
-    def times(self, vector: Operand) -> Any:
-        """matrix @ vector: one inner product a row."""
-        context, builder = self.context, self.builder
-
-        def inner_product(index: Any) -> Any:
-            return Pass(context, builder, [self._row(index), vector]).reduce(multiply, add, 0.0)
-
-        if self.kind.shape[0] is not None and vector.fixed is not None:
-            registers = []
-            for start, width in chunks(self.kind.shape[0]):
-                lanes = ir.VectorType(DOUBLE, width)(None)
-                for i in range(width):
-                    lanes = builder.insert_element(lanes, inner_product(INDEX(start + i)), LANE(i))
-                registers.append(lanes)
-            return pack(builder, registers)
-        data, finish = self._scratch(self.kind.shape[0], self.rows)
-        with cgutils.for_range(builder, self.rows) as loop:
-            builder.store(inner_product(loop.index), builder.gep(data, [loop.index]))
-        return finish()
-
-    def weighted_by(self, weights: Operand) -> Any:
-        """weights @ matrix: a sum of scaled rows, which needs no sum across lanes."""
-        context, builder = self.context, self.builder
-        require_equal(context, builder, weights.length, self.rows)
-
-        def terms(indices: list[Any]) -> list[Operand]:
-            scalars = [
-                Operand(context, builder, types.float64, weights.element(i)) for i in indices
-            ]
-            return [o for s, i in zip(scalars, indices, strict=True) for o in (s, self._row(i))]
-
-        if weights.fixed is not None and self.kind.shape[1] is not None:
-            return self._weighted_in_registers(weights, weights.fixed, self.kind.shape[1])
-        data, finish = self._scratch(self.kind.shape[1], self.columns)
-        cgutils.memset(builder, data, builder.mul(self.columns, INDEX(8)), 0)
-        begin = INDEX(0)
-        for count in (4, 1):
-            end = builder.and_(self.rows, INDEX(-count))
-            with cgutils.for_range_slice(builder, begin, end, INDEX(count)) as (first, _):
-                rows = terms([builder.add(first, INDEX(i)) for i in range(count)])
-                total = self._operand(data, self.kind.shape[1], self.columns)
-                Pass(context, builder, [total, *rows]).write(_add_products, data)
-            begin = end
-        return finish()
-
-    def _weighted_in_registers(self, weights: Operand, rows: int, columns: int) -> Any:
-        """Row by row, so that each weight is broadcast once and then forgotten."""
-        builder, spans = self.builder, chunks(columns)
-        # Enough separate sums to keep the multipliers busy, and few enough to stay in registers.
-        count = min(rows, 3, -(-RUNNING_SUMS // len(spans)))
-        sums: list[list[Any]] = [[] for _ in spans]
-        for i in range(rows):
-            weight, row = broadcast(builder, weights.element(INDEX(i)), 4), self._row(INDEX(i))
-            for partial, (start, width) in zip(sums, spans, strict=True):
-                lanes = row.read(INDEX(start), width)
-                term = multiply(builder, pick(builder, weight, range(width)), lanes)
-                partial.append(add(builder, partial.pop(0), term) if i >= count else term)
-        return pack(builder, [_total(builder, partial) for partial in sums])
-
-
-def _total(builder: Any, terms: list[Any]) -> Any:
-    return reduce(lambda a, b: add(builder, a, b), terms)
-
-
-def _add_products(builder: Any, so_far: Any, *factors: Any) -> Any:
-    pairs = zip(factors[::2], factors[1::2], strict=True)
-    return _total(builder, [so_far, *(multiply(builder, a, b) for a, b in pairs)])
+    return builder.extract_element(registers[0], LANE(0)) if until == 1 else registers[0]

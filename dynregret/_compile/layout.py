@@ -5,6 +5,8 @@ Otherwise it is a buffer times a scale, so that `a * x` costs no pass over memor
 borrowed array of two or more axes, whose rows are vectors; it has no reference count to maintain.
 """
 
+import math
+from enum import Enum, auto
 from typing import Any
 
 from llvmlite import ir
@@ -12,31 +14,51 @@ from numba.core import cgutils, types
 from numba.extending import NativeValue, box, models, register_model, unbox
 from numba.np.arrayobj import populate_array
 
+from .counting import count_without_locks
+
 DOUBLE = ir.DoubleType()
 INDEX = ir.IntType(64)
 ARRAY = types.Array(types.float64, 1, "C")
 MEMINFO = types.MemInfoPointer(types.voidptr)
+Shape = tuple[int | None, ...]
+
+
+class Access(Enum):
+    READ = auto()  # a piece's own data
+    WRITE = auto()  # the package's source, which never uses a row after overwriting it
+    SHARE = auto()  # a user's source, for which a row must be a view, as in NumPy
 
 
 class VectorType(types.Type):
-    def __init__(self, length: int | None, mask: bool = False) -> None:
+    def __init__(self, length: int | None, mask: bool = False, view: bool = False) -> None:
         self.length = length
         self.mask = mask  # the result of a comparison, held as zeros and ones
-        super().__init__(f"{'Mask' if mask else 'Vector'}({length})")
+        self.view = view  # a row of a shared table, read anew at each use
+        self.in_registers = length is not None and not view
+        super().__init__(f"{'Mask' if mask else 'View' if view else 'Vector'}({length})")
 
     def unify(self, context: Any, other: Any) -> Any:
         """A variable that is an array on one branch and a vector on another is a vector."""
-        return self if other == ARRAY and not self.mask else None
+        return self if other == ARRAY and not (self.mask or self.view) else None
 
 
 class TableType(types.Type):
-    def __init__(self, shape: tuple[int | None, ...]) -> None:
-        self.shape = shape
-        super().__init__(f"Table{shape}")
+    """Sizes, and whether there are any rows, are None unless known at compile time."""
+
+    def __init__(self, shape: Shape, access: Access, empty: bool | None = None) -> None:
+        self.shape, self.access, self.empty = shape, access, empty
+        super().__init__(f"Table({shape}, {access.name}, {empty=})")
+
+    def part(self, axes: int) -> Any:
+        """The type of what this many indices pick."""
+        rest = self.shape[axes:]
+        if len(rest) == 1:
+            return VectorType(rest[0], view=self.access is Access.SHARE)
+        return TableType(rest, self.access) if rest else types.float64
 
 
-def array_type(shape: tuple[int | None, ...]) -> Any:
-    return VectorType(shape[0]) if len(shape) == 1 else TableType(shape)
+def array_type(shape: Shape, access: Access = Access.READ, empty: bool | None = None) -> Any:
+    return VectorType(shape[0]) if len(shape) == 1 else TableType(shape, access, empty)
 
 
 def chunks(length: int) -> list[tuple[int, int]]:
@@ -49,17 +71,25 @@ def registers_type(length: int) -> Any:
     return ir.LiteralStructType([ir.VectorType(DOUBLE, width) for _, width in chunks(length)])
 
 
+class _BufferModel(models.StructModel):
+    def traverse(self, builder: Any) -> Any:
+        """numba calls this just before it emits a count."""
+        count_without_locks(builder.module)
+        return super().traverse(builder)
+
+
 @register_model(VectorType)
 def _vector_model(manager: Any, vector: VectorType) -> Any:
-    if vector.length is not None:
+    if vector.length is not None and vector.in_registers:
         return models.PrimitiveModel(manager, vector, registers_type(vector.length))
     members = [
         ("meminfo", MEMINFO),
         ("data", types.CPointer(types.float64)),
         ("length", types.intp),
         ("scale", types.float64),
+        ("squares", types.float64),  # the squared norm, or NaN if it is not known
     ]
-    return models.StructModel(manager, vector, members)
+    return _BufferModel(manager, vector, members)
 
 
 @register_model(TableType)
@@ -77,9 +107,9 @@ def load(builder: Any, data: Any, start: Any, width: int) -> Any:
     return builder.load(builder.bitcast(builder.gep(data, [start]), lanes.as_pointer()), align=8)
 
 
-def store(builder: Any, data: Any, start: Any, lanes: Any) -> None:
+def store(builder: Any, data: Any, start: Any, lanes: Any, align: int = 8) -> Any:
     pointer = builder.bitcast(builder.gep(data, [start]), lanes.type.as_pointer())
-    builder.store(lanes, pointer, align=8)
+    return builder.store(lanes, pointer, align=align)
 
 
 def pack(builder: Any, registers: list[Any]) -> Any:
@@ -94,19 +124,19 @@ def allocate(context: Any, builder: Any, length: Any) -> Any:
         context.nrt.meminfo_data(builder, vector.meminfo), DOUBLE.as_pointer()
     )
     vector.length = length
-    vector.scale = DOUBLE(1.0)
+    vector.scale, vector.squares = DOUBLE(1.0), DOUBLE(math.nan)
     return vector
 
 
 def borrow(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -> Any:
     """The vector or table at `data`, which someone else keeps alive."""
-    if isinstance(kind, VectorType) and kind.length is not None:
+    if isinstance(kind, VectorType) and kind.length is not None and kind.in_registers:
         return pack(builder, [load(builder, data, INDEX(i), w) for i, w in chunks(kind.length)])
     view = context.make_helper(builder, kind)
     view.data = data
     if isinstance(kind, VectorType):
         view.length = shape[0]
-        view.scale = DOUBLE(1.0)
+        view.scale, view.squares = DOUBLE(1.0), DOUBLE(math.nan)
     else:
         view.shape = cgutils.pack_array(builder, shape)
     return view._getvalue()
@@ -116,6 +146,9 @@ def table_parts(context: Any, builder: Any, kind: TableType, value: Any) -> tupl
     """The data pointer and the shape, with constants where the type knows them."""
     table = context.make_helper(builder, kind, value)
     sizes = cgutils.unpack_tuple(builder, table.shape)
+    if kind.empty is not None:  # then LLVM can drop a branch on it, and hoist what that guarded
+        positive = builder.select(builder.icmp_signed(">", sizes[0], INDEX(0)), sizes[0], INDEX(1))
+        sizes[0] = INDEX(0) if kind.empty else positive
     return table.data, [
         s if n is None else INDEX(n) for s, n in zip(sizes, kind.shape, strict=True)
     ]

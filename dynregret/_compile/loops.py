@@ -14,7 +14,7 @@ from numba.core import types
 from numba.core.errors import NumbaError
 from numba.extending import is_jitted
 
-from .layout import array_type
+from .layout import Access, array_type
 from .pieces import Piece, PieceType, is_built_in
 
 Arguments = ParamSpec("Arguments")
@@ -48,10 +48,12 @@ class _PlainPythonError(Exception):
 
 
 def fixed_lengths(steps: float, *lengths: int) -> tuple[int, ...]:
-    """The vector lengths worth compiling in, for work of this many steps."""
-    if steps < WORTH_FIXING:
-        return ()
-    return tuple(sorted({length for length in lengths if 0 < length <= LONGEST_FIXED}))
+    """The vector lengths worth compiling in, for work of this many steps.
+
+    A 0 among them also compiles in which tables are empty.
+    """
+    short = {length for length in lengths if length <= LONGEST_FIXED}
+    return tuple(sorted({0, *short})) if short and steps >= WORTH_FIXING else ()
 
 
 @contextmanager
@@ -73,7 +75,10 @@ def _describe(value: Any, fixed: Fixed) -> Any:
                 f"compiled code takes C-ordered float64 arrays, not {value.dtype} of shape "
                 f"{value.shape}: use np.ascontiguousarray(array, dtype=float)"
             )
-        return (cls, *[n if n in fixed else None for n in value.shape]) if fixed else value.ndim
+        if not fixed:
+            return value.ndim
+        empty = len(value) == 0 if 0 in fixed else None
+        return (cls, empty, *[n if n and n in fixed else None for n in value.shape])
     known = _SCALAR_SUMMARIES if fixed else _SUMMARIES
     if cls in known:
         return known[cls]
@@ -101,21 +106,26 @@ def _fields(piece: Piece) -> list[tuple[str, Any]]:
     )
 
 
-def _numba_type(summary: Any, fixed: Fixed, foreign: list[Any]) -> Any:
+def _numba_type(summary: Any, fixed: Fixed, foreign: list[Any], access: Access) -> Any:
     """Build the type; note in `foreign` whatever does not come from this package."""
     if isinstance(summary, int):
         if fixed is None:
             return types.Array(types.float64, summary, "C")
-        return array_type((None,) * summary)
+        return array_type((None,) * summary, access)
     if not isinstance(summary, tuple):
         return _SCALARS[summary]
     cls, *parts = summary
     if cls is np.ndarray:
-        return array_type(tuple(parts))
+        return array_type(tuple(parts[1:]), access, parts[0])
     if issubclass(cls, tuple):
-        return types.BaseTuple.from_types([_numba_type(p, fixed, foreign) for p in parts], cls)
+        access = Access.SHARE if any(own.writes_state for own in foreign) else access
+        items = [_numba_type(part, fixed, foreign, access) for part in parts]
+        return types.BaseTuple.from_types(items, cls)
+    access = Access.WRITE if cls.writable else Access.READ
     functions = tuple((name, part) for name, part in parts if is_jitted(part))
-    members = tuple((n, _numba_type(p, fixed, foreign)) for n, p in parts if not is_jitted(p))
+    members = tuple(
+        (n, _numba_type(p, fixed, foreign, access)) for n, p in parts if not is_jitted(p)
+    )
     if functions or not is_built_in(cls):
         foreign.append(cls)
     return PieceType(cls, members, functions, fixed)
@@ -152,7 +162,8 @@ class Loop(Generic[Arguments, Result]):
 
     def _compile(self, fixed: Fixed, args: tuple[Any, ...]) -> Callable[Arguments, Result]:
         foreign: list[Any] = []
-        signature = tuple(_numba_type(_describe(arg, fixed), fixed, foreign) for arg in args)
+        summaries = [_describe(arg, fixed) for arg in args]
+        signature = tuple(_numba_type(s, fixed, foreign, Access.WRITE) for s in summaries)
         copy = FunctionType(self.source.__code__, self.source.__globals__)
         target = (numba.config.CPU_NAME, numba.config.CPU_FEATURES, numba.__version__)
         digest = hashlib.sha256(f"{_SOURCES}{signature}{target}".encode()).hexdigest()

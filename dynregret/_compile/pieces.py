@@ -2,10 +2,9 @@
 
 import inspect
 import itertools
-from collections.abc import Callable
 from functools import cache
 from types import CellType, FunctionType
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 import numba
 import numpy as np
@@ -17,21 +16,13 @@ from numba.extending import (
     NativeValue,
     lower_getattr_generic,
     models,
-    register_jitable,
     register_model,
     typeof_impl,
     unbox,
 )
 
+from .inlining import INLINED, inlined_type
 from .layout import DOUBLE, INDEX, TableType, VectorType, array_type, borrow
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-INLINED = {
-    "forceinline": True,
-    "error_model": "numpy",
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
-}
 
 
 class Piece:
@@ -44,16 +35,12 @@ class Piece:
     compiled: ClassVar[bool] = False
     # The attributes that compiled methods read; None means every number, array and piece.
     fields: ClassVar[tuple[str, ...] | None] = None
+    writable: ClassVar[bool] = False  # whether compiled methods write into its tables
+    writes_state: ClassVar[bool] = False  # and into those of a tuple that follows it in a call
 
 
-def is_built_in(cls: type) -> bool:
-    return cls.__module__.startswith("dynregret.")
-
-
-def inline(function: Function) -> Function:
-    """Let compiled methods call a plain function."""
-    register_jitable(**INLINED)(function)
-    return function
+def is_built_in(cls_or_function: Any) -> bool:
+    return bool(cls_or_function.__module__.startswith("dynregret."))
 
 
 @cache
@@ -119,7 +106,7 @@ def _lower_constant(context: Any, builder: Any, kind: Any, constant: _Constant) 
 
 @cache
 def _jitted(function: Any, fixed: tuple[int, ...] | None) -> Any:
-    """Compile `function`, with the float arrays it closes over read as vectors and tables."""
+    """Compile a user's function, reading the float arrays it closes over as vectors and tables."""
 
     def adopt(value: Any) -> Any:
         if fixed is None or not isinstance(value, np.ndarray) or value.dtype != np.float64:
@@ -139,8 +126,9 @@ def _callee(piece: PieceType, name: str) -> tuple[Any, int]:
     if name in piece.functions:
         return types.Dispatcher(_jitted(piece.functions[name].py_func, piece.fixed)), 1
     method = getattr(piece.cls, name)
-    built_in = method.__module__.startswith("dynregret.")
-    return types.Dispatcher(_jitted(method, None if built_in else piece.fixed)), 0
+    if is_built_in(method):
+        return inlined_type(method), 0
+    return types.Dispatcher(_jitted(method, piece.fixed)), 0
 
 
 @cache

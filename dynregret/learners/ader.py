@@ -8,9 +8,9 @@ import numpy as np
 
 from .._inputs import Array, as_number
 from ..domains import Domain
-from ..losses import Loss
 from .base import Learner, Setting, State
 from .ensemble import Ensemble
+from .oracle import Oracle
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +53,7 @@ class AderRule(Ensemble):
     def begin(self, start: Array, domain: Domain) -> State:
         return start, self.prior, self.copies(start), np.zeros((1, len(self.steps)))
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         x, _, points, totals = state
         for i in range(len(self.steps)):
             if self.needs_loss:

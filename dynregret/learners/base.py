@@ -13,6 +13,7 @@ from .._inputs import Array, as_count, as_number
 from ..domains import Domain
 from ..losses import Loss
 from ..problem import Problem
+from .oracle import Oracle
 
 State = tuple[Any, ...]  # numbers and float64 arrays; the first entry is the decision to play
 
@@ -59,6 +60,7 @@ class Rule(Piece):
     uses_gradient: bool = True  # whether that gradient counts as a query
     last_round: float = math.inf  # the last round for which it has parameters
     state_names: ClassVar[tuple[str, ...]] = ("decision",)
+    writes_state = True
 
     def begin(self, start: Array, domain: Domain) -> State:
         """The state before round 1. This always runs as plain Python."""
@@ -68,7 +70,7 @@ class Rule(Piece):
         """The next state, given the gradient at the decision."""
         raise NotImplementedError("a learner needs a method update(state, gradient, domain)")
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         """As `update`, for rules that use the round t, from 0, or call `loss.gradient(t, x)`."""
         return self.update(state, gradient, domain)
 

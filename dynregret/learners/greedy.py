@@ -9,6 +9,7 @@ from ..domains import Domain
 from ..losses import Loss
 from ..problem import Problem
 from .base import Learner, Rule, Setting, State
+from .oracle import Oracle
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,7 +28,7 @@ class _Follow(Rule):
     def __init__(self, minimizers: Array) -> None:
         self.minimizers = minimizers
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         return (self.minimizers[min(t, len(self.minimizers) - 1)],)
 
     def for_streamed(self, loss: Loss, domain: Domain) -> Rule:

@@ -12,9 +12,9 @@ import numpy as np
 
 from .._inputs import Array, as_array, as_number, as_rows, frozen
 from ..domains import Domain
-from ..losses import Loss
 from .base import Learner, Rule, Setting, State, balanced_step
 from .mirrors import MIRRORS, Mirror
+from .oracle import Oracle
 
 
 class MirrorDescent(Rule):
@@ -31,7 +31,7 @@ class MirrorDescent(Rule):
             return start, anchor
         return self.mirror.point(self.follow_hint(anchor, 0, start, domain)), anchor
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         anchor = self.follow_gradient(state[1], t, gradient, domain)
         return self.mirror.point(self.follow_hint(anchor, t + 1, gradient, domain)), anchor
 

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from .._inputs import Array, as_count
 from ..domains import Domain
-from ..losses import Loss
 from .base import Learner, Setting, State, as_size, balanced_step
+from .oracle import Oracle
 
 
 def batch_length_for(horizon: int, budget: float) -> int:
@@ -49,7 +49,7 @@ class RestartedOGD(Learner):
     def begin(self, start: Array, domain: Domain) -> State:
         return start, start
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         x, start = state
         if (t + 1) % self.batch_length == 0:
             return start, start

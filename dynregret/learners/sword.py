@@ -8,9 +8,9 @@ import numpy as np
 from .._compile import squared_distance
 from .._inputs import Array
 from ..domains import Domain
-from ..losses import Loss
 from .base import Setting, State
 from .ensemble import SwordEnsemble, SwordLearner
+from .oracle import Oracle
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +47,7 @@ class SwordRule(SwordEnsemble):
         totals = np.zeros(len(self.steps))
         return start, self.prior, self.copies(start), self.copies(start), totals, 0 * start, 0.0
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         _, weights, points, anchors, totals, hint, deviation = state
         totals = totals + points @ gradient
         deviation += squared_distance(gradient, hint)

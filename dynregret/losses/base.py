@@ -38,6 +38,10 @@ class Loss(Piece):
         """The length of the vector, if not x, in which f_t is quadratic; it sizes the rounding."""
         return 0.0
 
+    def is_repeatable(self) -> bool:
+        """Whether a query is sure to get the same answer each time, and to do nothing else."""
+        return True
+
     def cost(self) -> float:
         """Roughly the nanoseconds that one gradient takes."""
         return 30.0 + self.dim

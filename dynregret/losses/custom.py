@@ -68,6 +68,9 @@ class CustomLoss(Loss):
         gradient: Array = self.gradient_at(int(self.times[t]), 1.0 * x)
         return 1.0 * gradient
 
+    def is_repeatable(self) -> bool:
+        return False
+
     def cost(self) -> float:
         return super().cost() if self.is_compiled else 3e4
 

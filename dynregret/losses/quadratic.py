@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import prefetch, squared_distance
-from .._inputs import Array, as_array, as_rows, as_series, frozen
+from .._compile import prefetch, squared_distance, symmetric_product
+from .._inputs import Array, aligned_empty, as_array, as_rows, as_series, frozen
 from ..domains import Domain
 from ..domains.base import apply, row_dots, row_norms
 from ..interval import Interval, rounding_unit
@@ -47,7 +47,7 @@ class Quadratic(Loss):
     def gradient(self, t: int, x: Array) -> Array:
         if len(self.hessians) == 0:
             return self.scale * (x - self.centers[t])  # type: ignore[no-any-return]
-        return (x - self.centers[t]) @ self.hessians[min(t, len(self.hessians) - 1)]  # type: ignore[no-any-return]
+        return symmetric_product(self.hessians[min(t, len(self.hessians) - 1)], x - self.centers[t])
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         gradient = self.gradient(t, x)
@@ -211,7 +211,7 @@ def _checked_hessians(given: Array, rounds: int, dim: int) -> tuple[Array, Array
     transposed = stack.transpose(0, 2, 1)
     asymmetry = abs(stack - transposed).max(axis=(1, 2))
     refuse(asymmetry > 2.0**-21 * abs(stack).max(axis=(1, 2)), "symmetric")
-    stack = stack / 2 + transposed / 2
+    stack = np.add(stack / 2, transposed / 2, out=aligned_empty(stack.shape))
     eigenvalues: Any = np.linalg.eigvalsh(stack)
     floor = noise_floor(eigenvalues)[:, 0]
     refuse(eigenvalues[:, 0] < -floor, "positive semidefinite")
@@ -219,4 +219,4 @@ def _checked_hessians(given: Array, rounds: int, dim: int) -> tuple[Array, Array
     if (unsure := extremes[:, 0] <= floor).any():  # only a diagonal's tiny eigenvalues are exact
         diagonal: Any = ~(stack * (1 - np.eye(dim))).any(axis=(1, 2))
         extremes[unsure, 0] = np.maximum(extremes[unsure, 0], 0) * diagonal[unsure]
-    return frozen(np.ascontiguousarray(stack)), extremes
+    return frozen(stack), extremes
