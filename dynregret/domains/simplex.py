@@ -9,7 +9,6 @@ import numpy as np
 
 from .._compile import inline
 from .._inputs import Array, frozen
-from ..interval import EPS
 from ._polytopes import Face, longest_path, maximize_on_faces
 from .base import Domain, Ends, apply, row_dots
 
@@ -109,14 +108,16 @@ def _lower_to_sum_one(y: Array, support: Any) -> Array:
     while True:
         if abs(level) > 4:  # beside huge entries, the 1 would be lost
             y = y - np.max(y)
-            level = _level(y, y >= -1)
-        lowered: Array = np.maximum(y - level, 0.0)
-        if abs(np.sum(lowered) - 1) <= 8 * EPS:
-            return lowered
-        raised = _level(y, y > level)
+            support = y >= -1
+            level = _level(y, support)
+        above = y > level
+        if np.array_equal(above, support):
+            break
+        support, raised = above, _level(y, above)
         if not raised > level:
-            return lowered
+            break
         level = raised
+    return np.maximum(y - level, 0.0)
 
 
 @inline

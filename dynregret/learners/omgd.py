@@ -7,10 +7,12 @@ import math
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from .._inputs import Array, as_count, as_number
 from ..domains import Domain
-from ..losses import Loss
 from .base import Learner, Setting, State
+from .oracle import Oracle
 
 MAX_INNER_STEPS = 10**7
 
@@ -85,10 +87,12 @@ class OMGD(Learner):
         inner_steps = self.inner_steps or count(1 / (step * convexity))
         return replace(self, step_size=step, inner_steps=inner_steps)
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Loss, domain: Domain) -> State:
+    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
         z = self.inner_step(state[0], gradient, domain)
-        for _ in range(self.inner_steps - 1):
-            z = self.inner_step(z, loss.gradient(t, z), domain)
+        for steps_left in range(self.inner_steps - 2, -1, -1):
+            previous, z = z, self.inner_step(z, loss.gradient(t, z), domain)
+            if np.array_equal(z, previous) and loss.repeat_last(steps_left):
+                break  # at a fixed point, the other steps would change nothing
         return (z,)
 
     def inner_step(self, z: Array, gradient: Array, domain: Domain) -> Array:
