@@ -36,12 +36,14 @@ def progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
             yield from tqdm(remaining, label, total, leave=False, initial=done, bar_format=layout)
 
 
-def blocks(rounds: int, nanoseconds_a_round: float, label: str) -> Iterable[tuple[int, int]]:
-    """Split the rounds into (first, stop) ranges of about 50 ms.
+def blocks(
+    rounds: int, nanoseconds_a_round: float, label: str, least: int = 1
+) -> Iterable[tuple[int, int]]:
+    """Split the rounds into (first, stop) ranges of about 50 ms, or `least` rounds if that is more.
 
     The cost is an estimate and never a timing, so that the blocks are the same in every run.
     """
-    size = max(1, int(5e7 / nanoseconds_a_round))
+    size = max(least, int(5e7 / nanoseconds_a_round))
     if size >= rounds:
         return [(0, rounds)]
     ranges = ((first, min(first + size, rounds)) for first in range(0, rounds, size))

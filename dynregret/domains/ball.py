@@ -65,6 +65,19 @@ class Ball(Domain):
         peak: Array = maximize_on_ball(-np.diag(weights)[None], pull[None], self.radius)[2][0]
         return self.center + peak @ axes
 
+    def near_minimizers(self, hessian: Array, centers: Array) -> Array:
+        points, away = self.project_rows(centers), centers - self.center
+        outside = row_norms(away) > self.radius
+        # For fewer rows, the eigendecomposition costs more than the steps that it saves.
+        if np.count_nonzero(outside) >= max(10_000 / len(hessian), len(hessian) / 10):
+            peaks = maximize_on_ball(-hessian[None], away[outside] @ hessian, self.radius)[2]
+            points[outside] = self.center + peaks
+        return points
+
+    def planar_images(self, first: Array, second: Array) -> tuple[Domain, Array, Array]:
+        across, up = first.any(axis=1, keepdims=True), second.any(axis=1, keepdims=True)
+        return Ball(self.radius, [0, 0]), across * [1.0, 0.0], up * [0.0, 1.0]
+
     def farthest(self, points: Array) -> Ends:
         distance = row_norms(points - self.center) + self.radius
         return distance, distance

@@ -80,6 +80,11 @@ class Domain(Piece):
         return float(self.diameter)
 
     @property
+    def extent(self) -> float:
+        """No point of X is farther than this from 0."""
+        return float(np.linalg.norm(self.center)) + self.outer_radius
+
+    @property
     def blur(self) -> float:
         """The size of the numbers, other than its result, that a projection rounds."""
         return float(np.linalg.norm(self.center)) + self.diameter
@@ -124,6 +129,15 @@ class Domain(Piece):
     def nearest_by(self, weights: Array, axes: Array, point: Array) -> Array | None:
         """argmin Σ weights_i⟨axes_i, x − point⟩² for orthonormal rows, if found directly."""
         return None
+
+    def near_minimizers(self, hessian: Array, centers: Array) -> Array:
+        """For each row c, a good first guess at argmin (x − c)ᵀA(x − c) over X."""
+        return self.project_rows(centers)
+
+    def planar_images(self, first: Array, second: Array) -> tuple["Domain", Array, Array]:
+        """A domain and rows of axes that give the same images (⟨first, y⟩, ⟨second, y⟩) of
+        y = x − center, if possible in fewer dimensions. The axes are orthonormal, or zero."""
+        return self, first, second
 
     def farthest(self, points: Array) -> Ends:
         """max ‖x − p‖ over X for each row p."""

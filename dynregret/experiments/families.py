@@ -154,12 +154,11 @@ def regression(
     if loss not in (Squared, Huber, Logistic):
         raise ValueError(f"loss must be the class Squared, Huber or Logistic, not {loss!r:.60}")
     family, reach = Family(loss, domain, dim, rounds), as_number("reach", reach)
-    extent = family.sized_domain.outer_radius + float(np.linalg.norm(family.sized_domain.center))
     family.parts["features"] = _reaching((family.rounds, family.dim), 1.0, 1.0)
     if loss is Logistic:
         family.constants["labels"] = np.ones(family.rounds)
     else:
-        family.parts["targets"] = _reaching((family.rounds,), extent, reach)
+        family.parts["targets"] = _reaching((family.rounds,), family.sized_domain.extent, reach)
     if ridge := as_number("ridge", ridge, zero_allowed=True):
         family.constants["ridge"] = ridge
     return _with_points(family, search_start, search_comparators)

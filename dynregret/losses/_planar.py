@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import Loop, inline
+from .._compile import Loop, fixed_lengths, inline
 from .._inputs import Array
 from ..domains import Domain
 from ..domains.base import row_dots, row_norms
@@ -58,9 +58,11 @@ def _bracket(loss: Any, domain: Domain, objective: int, rounds: Any, z: Array, w
         [rounds, z @ center, row_norms(z), w @ center, row_dots(w, first), row_dots(w, second),
          first @ center, second @ center]
     )  # fmt: skip
-    ends, arcs = np.empty((3, len(z))), np.empty((MAX_ARCS + 2, 8))
-    unit, radius = rounding_unit(loss.dim), float(np.linalg.norm(center)) + domain.outer_radius
-    _search(loss, domain, objective, frames, first, second, unit, radius, arcs, ends)
+    ends, arcs = np.empty((3, len(z))), np.empty((MAX_ARCS + 2, 2, 5))
+    scales = rounding_unit(loss.dim), domain.extent
+    shape, first, second = domain.planar_images(first, second)
+    fixed = fixed_lengths(len(z), first.shape[1])
+    _search.run(fixed, loss, shape, objective, frames, first, second, *scales, arcs, ends)
     return ends
 
 
@@ -128,29 +130,32 @@ def _bulge(loss: Any, objective: int, frame: Frame, p: Point, q: Point) -> float
 @inline
 def _ceiling(loss: Any, objective: int, frame: Frame, arcs: Array, i: int) -> float:
     """An upper end on the two support lines that enclose arc i, which runs from p to q."""
-    p, q = (arcs[i, 0], arcs[i, 1]), (arcs[i, 4], arcs[i, 5])
-    along, normal = (-arcs[i, 3], arcs[i, 2]), (arcs[i, 6], arcs[i, 7])
+    p, q = _point(arcs, i, 0), _point(arcs, i, 1)
+    along, normal = (-arcs[i, 0, 3], arcs[i, 0, 2]), (arcs[i, 1, 2], arcs[i, 1, 3])
     rise = normal[0] * (q[0] - p[0]) + normal[1] * (q[1] - p[1])
     turn = normal[0] * along[0] + normal[1] * along[1]
     chord = np.sqrt((q[0] - p[0]) ** 2 + (q[1] - p[1]) ** 2)
     length = min(rise / turn, chord) if rise > 0 and turn > 0 else 0.0
     corner = (p[0] + length * along[0], p[1] + length * along[1])
-    ceiling = 0.0
-    for side in range(2):
-        end = p if side == 0 else q
-        bulge = _bulge(loss, objective, frame, end, corner)
+    ceiling, at_corner = 0.0, _height(loss, objective, frame, corner, 0.0)[0]
+    for end in range(2):
+        bulge = _bulge(loss, objective, frame, _point(arcs, i, end), corner)
         if bulge == np.inf:  # the corner lies where the loss is not defined
             return np.inf
-        for which in range(2):
-            height = _height(loss, objective, frame, end if which == 0 else corner, 0.0)[0]
-            ceiling = max(ceiling, height + bulge)
+        ceiling = max(ceiling, max(arcs[i, end, 4], at_corner) + bulge)
     return ceiling
 
 
 @inline
-def _put(arcs: Array, i: int, end: int, p: Point, normal: Point) -> None:
-    arcs[i, 4 * end], arcs[i, 4 * end + 1] = p
-    arcs[i, 4 * end + 2], arcs[i, 4 * end + 3] = normal
+def _point(arcs: Array, i: int, end: int) -> Point:
+    return arcs[i, end, 0], arcs[i, end, 1]
+
+
+@inline
+def _put(arcs: Array, i: int, end: int, p: Point, normal: Point, height: float) -> None:
+    arcs[i, end, 0], arcs[i, end, 1] = p
+    arcs[i, end, 2], arcs[i, end, 3] = normal
+    arcs[i, end, 4] = height
 
 
 @Loop
@@ -166,7 +171,7 @@ def _search(
     arcs: Array,
     ends: Array,
 ) -> None:
-    """An arc is a row (p, its outward normal, q, its outward normal), anticlockwise."""
+    """An arc has two ends, anticlockwise: each a point, its outward normal, and its height."""
     for row in range(len(frames)):
         f = frames[row]
         frame = (int(f[0]), f[1], f[2], f[3], f[4], f[5], f[6], f[7])
@@ -176,7 +181,7 @@ def _search(
             p = q = (0.0, 0.0)
             normal, chord = (float((i == -4) - (i == -2)), float((i == -3) - (i == -1))), 0.0
             if i >= 0:
-                p, q = (arcs[i, 0], arcs[i, 1]), (arcs[i, 4], arcs[i, 5])
+                p, q = _point(arcs, i, 0), _point(arcs, i, 1)
                 chord = np.sqrt((q[0] - p[0]) ** 2 + (q[1] - p[1]) ** 2)
                 ceiling = _ceiling(loss, objective, frame, arcs, i)
                 settled = ceiling <= lower * (1 + TOLERANCE) + rounding
@@ -187,19 +192,17 @@ def _search(
             x = domain.support_point(normal[0] * first[row] + normal[1] * second[row])
             offset = x - domain.center
             new = (float(first[row] @ offset), float(second[row] @ offset))
-            if i < 0:
-                _put(arcs, i + 4, 0, new, normal)
-                _put(arcs, (i + 7) % 4, 1, new, normal)
-            else:
-                dx, dy = new[0] - p[0], new[1] - p[1]
-                above, along = normal[0] * dx + normal[1] * dy, normal[0] * dy - normal[1] * dx
-                # A short chord's normal is inexact, and can pick a vertex beyond the arc's ends.
-                if above <= unit * radius / 4 or not -unit * radius < along < chord + unit * radius:
-                    new = ((p[0] + q[0]) / 2, (p[1] + q[1]) / 2)  # the arc is a straight edge
-                arcs[count], arcs[count + 1] = arcs[i], arcs[i]
-                _put(arcs, count, 1, new, normal)
-                _put(arcs, count + 1, 0, new, normal)
-                count += 2
+            dx, dy = new[0] - p[0], new[1] - p[1]
+            above, along = normal[0] * dx + normal[1] * dy, normal[0] * dy - normal[1] * dx
+            # A short chord's normal is inexact, and can pick a vertex beyond the arc's ends.
+            within = -unit * radius < along < chord + unit * radius
+            if i >= 0 and (above <= unit * radius / 4 or not within):
+                new = ((p[0] + q[0]) / 2, (p[1] + q[1]) / 2)  # the arc is a straight edge
             height, size = _height(loss, objective, frame, new, radius)
+            before, after = ((i + 7) % 4, i + 4) if i < 0 else (count, count + 1)
+            if i >= 0:
+                arcs[before, 0], arcs[after, 1], count = arcs[i, 0], arcs[i, 1], count + 2
+            _put(arcs, before, 1, new, normal, height)
+            _put(arcs, after, 0, new, normal, height)
             lower, rounding, i = max(lower, height), max(rounding, unit * size), i + 1
         ends[0, row], ends[1, row], ends[2, row] = lower, max(lower, upper), rounding

@@ -115,6 +115,10 @@ class Loss(Piece):
         """Roughly the nanoseconds a round that the suprema above take."""
         return 10.0 * self.dim
 
+    def rounds_a_block(self) -> int:
+        """The fewest rounds whose suprema should be found together."""
+        return 1
+
     def __len__(self) -> int:
         return self.rounds
 

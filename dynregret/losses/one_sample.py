@@ -98,9 +98,8 @@ class OneSampleLoss(Loss):
         slopes = margins.copy()
         _to_slopes(self, slopes)
         pulls = abs(slopes).max(axis=0) * lengths
-        radius = np.linalg.norm(domain.center) + domain.outer_radius
         local = self.curvature_near(pulls, self.curvature(domain)[1])
-        rounding = rounding_unit(self.dim) * (pulls + local * radius)
+        rounding = rounding_unit(self.dim) * (pulls + local * domain.extent)
         if not self.ridge:
             return Interval(pulls, pulls, rounding)
         if self.dim <= 2:

@@ -73,6 +73,8 @@ class Quadratic(Loss):
         return self.starting_points(domain) if self.scale else super().starting_points(domain)
 
     def starting_points(self, domain: Domain) -> Array:
+        if len(self.hessians) == 1:
+            return domain.near_minimizers(self.hessians[0], self.centers)
         return domain.project_rows(self.centers)
 
     def solve_stiff_rounds(self, domain: Domain, starts: Array) -> Array:
@@ -168,6 +170,9 @@ class Quadratic(Loss):
         if bends is None:
             return Interval(row_norms(slopes), None, rounding_unit(self.dim) * size)
         return largest_norm(domain, bends, slopes, size)
+
+    def rounds_a_block(self) -> int:
+        return 4 * self.dim if len(self.hessians) == 1 else 1  # each block decomposes the Hessian
 
     def search_cost(self, domain: Domain) -> float:
         if len(self.hessians) > 1:

@@ -44,6 +44,5 @@ class Squared(OneSampleLoss):
         z, center = self.features, domain.center
         hessians = z[:, :, None] * z[:, None] + self.ridge * np.eye(self.dim)
         at_center = (z @ center - self.targets)[:, None] * z + self.ridge * center
-        radius = np.linalg.norm(center) + domain.outer_radius
-        size = row_norms(at_center) + self.curvature(domain)[1] * radius
+        size = row_norms(at_center) + self.curvature(domain)[1] * domain.extent
         return largest_norm(domain, hessians, at_center, size)

@@ -20,7 +20,7 @@ def _in_blocks(
     # At least 100 ns a number held, which also keeps each block's temporaries small.
     cost = max(losses.search_cost(landscape.domain), 100.0 * losses.dim)
     parts = []
-    for first, stop in blocks(losses.rounds - overlap, cost, label):
+    for first, stop in blocks(losses.rounds - overlap, cost, label, losses.rounds_a_block()):
         with np.errstate(over="ignore", invalid="ignore"):
             part = supremum(losses[first : stop + overlap])
         if part is None:
