@@ -116,6 +116,18 @@ def as_count(name: str, value: Any) -> int:
     return int(number)
 
 
+def as_condition(value: Any) -> float:
+    condition = as_number("condition", value)
+    if condition < 1:
+        raise ValueError(f"condition is L/λ, so it must be at least 1, not {condition:g}")
+    return condition
+
+
+def require_kind(name: str, value: Any, kind: type, example: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be {example}, not {value!r:.60}")
+
+
 def require_aligned(names: str, first: Any, second: Any) -> None:
     """Rows pair up by position, so pandas objects with different indexes are ambiguous."""
     if hasattr(first, "iloc") and hasattr(second, "iloc") and not first.index.equals(second.index):

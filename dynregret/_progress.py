@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
+from itertools import pairwise
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -46,5 +47,5 @@ def blocks(
     size = max(least, int(5e7 / nanoseconds_a_round))
     if size >= rounds:
         return [(0, rounds)]
-    ranges = ((first, min(first + size, rounds)) for first in range(0, rounds, size))
-    return progress(ranges, -(-rounds // size), label)
+    count = -(-rounds // size)  # of equal length, so that all are compiled alike
+    return progress(pairwise(i * rounds // count for i in range(count + 1)), count, label)

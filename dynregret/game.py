@@ -1,18 +1,33 @@
 """The game: in each round the learner decides, pays the loss, and learns."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ._compile import Loop, fixed_lengths, record
+from ._compile import Loop, record
 from ._compile.pieces import is_built_in
-from ._inputs import Array, aligned_copy, aligned_empty, as_point, frozen, require_memory
+from ._inputs import (
+    Array,
+    aligned_empty,
+    frozen,
+    require_kind,
+    require_memory,
+)
 from ._progress import blocks
+from ._rounding import prefix_sums
+from ._state import (
+    all_finite,
+    begin,
+    checked_start,
+    copied,
+    lengths_to_fix,
+    overflow,
+    require_playable,
+    resolve,
+)
 from .domains import Domain
-from .interval import prefix_sums
 from .learners.base import Learner, Rule, Setting, State
 from .learners.oracle import Oracle
 from .problem import Problem
@@ -87,8 +102,7 @@ def play(
 
     With `keep_decisions=False` the run keeps only its losses, and cannot be verified.
     """
-    if not isinstance(problem, Problem):
-        raise TypeError(f"problem must be a Problem(losses, domain), not {problem!r:.60}")
+    require_kind("problem", problem, Problem, "a Problem(losses, domain)")
     rounds, dim, domain = problem.rounds, problem.dim, problem.domain
     if keep_decisions:
         require_memory(f"{rounds} × {dim} decisions", rounds * dim, "pass keep_decisions=False")
@@ -108,9 +122,9 @@ def play(
         after = play_rounds.run(fixed, rule, oracle, domain, copied(state), first, decisions, block)
         if is_own:
             require_playable(rule, after, domain, stop)
-        if not _all_finite((*after, block)):
+        if not all_finite((*after, block)):
             replay = enumerate(_single_rounds(rule, problem, state, first), first)
-            raise overflow(next((t for t, (s, v) in replay if not _all_finite((*s, v))), stop - 1))
+            raise overflow(next((t for t, (s, v) in replay if not all_finite((*s, v))), stop - 1))
         state = after
 
     offsets, values = problem.losses.offsets, frozen(values[0])
@@ -126,57 +140,10 @@ def play(
     )
 
 
-def resolve(learner: Learner, setting: Setting) -> tuple[Learner, Rule]:
-    if not isinstance(learner, Learner):
-        raise TypeError(f"learner must be a learner such as OGD(), not {learner!r:.60}")
-    tuned = learner.tuned(setting)
-    return tuned, tuned.rule(setting)
-
-
-def checked_start(domain: Domain, start: Any) -> Array:
-    if start is None:
-        return domain.center.copy()
-    return domain.require_inside("start", as_point("start", start, domain.dim)[None])[0]  # type: ignore[no-any-return]
-
-
-def begin(rule: Rule, start: Array, domain: Domain) -> State:
-    with np.errstate(all="ignore"):
-        state = rule.begin(start.copy(), domain)
-    if not isinstance(state, tuple) or np.shape(state[0]) != start.shape:
-        raise TypeError("begin() must return a tuple whose first entry is the first decision")
-    return state
-
-
-def lengths_to_fix(state: State, steps: float) -> tuple[int, ...]:
-    return fixed_lengths(steps, *[part.shape[-1] for part in state if type(part) is np.ndarray])
-
-
-def require_playable(rule: Rule, state: State, domain: Domain, t: int) -> None:
-    """Refuse a user's state for round t, from 0, unless it begins with a point of the domain."""
-    name, x = type(rule).__name__, state[0] if isinstance(state, tuple) and state else None
-    if not isinstance(x, np.ndarray) or x.shape != domain.center.shape:
-        raise TypeError(
-            f"{name} must return a tuple such as (x,), whose first entry is the next decision, "
-            f"an array of shape {domain.center.shape}; it returned {state!r:.80}"
-        )
-    # The quick test spares a stream the full one; a NaN is left to the caller.
-    if np.isfinite(x).all() and math.dist(x, domain.nearest(x.copy())) > 1e-12 * domain.diameter:
-        domain.require_inside(f"{name}'s decision for round {t + 1}", x[None])
-
-
 def _first_round_apart(spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """So that a malformed state is refused before a second round trips over it."""
     yield 0, 1
     yield from ((max(first, 1), stop) for first, stop in spans if stop > 1)
-
-
-def copied(state: State, axes: int = 0) -> State:
-    """With copies of the arrays that have more than this many axes, for a rule to write into."""
-    return tuple([_copy(p) if type(p) is np.ndarray and p.ndim > axes else p for p in state])
-
-
-def _copy(array: Array) -> Array:
-    return aligned_copy(array) if array.dtype == float else array.copy()
 
 
 def _single_rounds(
@@ -191,12 +158,3 @@ def _single_rounds(
             entry = play_rounds.entry((), *arguments)
         state = entry(*arguments)
         yield state, buffers[1]
-
-
-def _all_finite(parts: State) -> bool:
-    arrays = [np.isfinite(part) for part in parts if isinstance(part, (float, np.ndarray))]
-    return all(np.count_nonzero(finite) == finite.size for finite in arrays)
-
-
-def overflow(t: int) -> OverflowError:
-    return OverflowError(f"round {t + 1} overflowed or gave NaN, in the loss or in the update")

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from ._compile.pieces import is_built_in
-from ._inputs import Array, as_point
-from .domains import Domain
-from .game import (
+from ._inputs import Array, as_point, require_kind
+from ._state import (
     begin,
     checked_start,
     copied,
     lengths_to_fix,
     overflow,
-    play_rounds,
     require_playable,
     resolve,
 )
+from .domains import Domain
+from .game import play_rounds
 from .learners.base import Learner, Setting, State
 from .learners.oracle import Oracle
 from .losses import Linear, Loss
@@ -32,8 +32,7 @@ class Player:
     """
 
     def __init__(self, learner: Learner, domain: Domain, start: Any = None) -> None:
-        if not isinstance(domain, Domain):
-            raise TypeError(f"domain must be a domain such as Ball(), not {domain!r:.60}")
+        require_kind("domain", domain, Domain, "a domain such as Ball()")
         if start is None and domain.dim is None:
             raise ValueError("a Player needs a start, which tells it the dimension")
         self.domain = domain.sized(domain.dim or len(as_point("start", start)))

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dynregret as dr
-from dynregret.interval import Interval, prefix_sums
+from dynregret._rounding import prefix_sums
+from dynregret.interval import Interval
 
 FORMULAS = {
     "sum": lambda a, b: a + b - 3,

@@ -70,7 +70,7 @@ def test_the_stream_of_figure_one():
     ("scenario", "options", "message"),
     [
         (scenarios.static, {"rounds": 0}, "rounds must be > 0"),
-        (scenarios.static, {"condition": 0.5}, "condition must be at least 1"),
+        (scenarios.static, {"condition": 0.5}, "must be at least 1"),
         (scenarios.static, {"round": 5}, "unexpected keyword argument 'round'"),
         (scenarios.random_walk, {"speed": -1}, "speed must be ≥ 0"),
         (scenarios.abrupt_switches, {"switches": 1.5}, "whole number"),

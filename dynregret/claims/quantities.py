@@ -7,7 +7,7 @@ import numpy as np
 
 from .._inputs import Array
 from .._lazy import cached_property
-from ..domains.base import row_dots, row_norms
+from .._rows import row_dots, row_norms
 from ..game import Run
 from ..interval import Interval
 from ..problem import suprema

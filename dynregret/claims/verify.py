@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._compile.pieces import is_built_in
-from .._inputs import Array
+from .._inputs import Array, require_kind
 from ..game import Run
 from ..interval import Interval
 from ..problem.audit import audit
@@ -29,8 +29,7 @@ def verify(
     `comparators` is one point or a (T, d) sequence. By default they are the minimizers, or the
     best fixed point for a claim about fixed comparators.
     """
-    if not isinstance(run, Run):
-        raise TypeError(f"run must be the result of play(), not {run!r:.60}")
+    require_kind("run", run, Run, "the result of play()")
     if len(run.decisions) == 0:
         raise ValueError("this run kept no decisions: play it without keep_decisions=False")
     chosen, problem = _chosen(run, claims), run.problem

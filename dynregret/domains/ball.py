@@ -6,8 +6,9 @@ import numpy as np
 
 from .._compile import squared_distance
 from .._inputs import Array, as_number, as_point, frozen
+from .._rows import row_norms
 from ._trust_region import maximize_on_ball
-from .base import Domain, Ends, brief, row_norms
+from .base import Domain, Ends, brief
 
 
 class Ball(Domain):
@@ -75,8 +76,8 @@ class Ball(Domain):
         return points
 
     def planar_images(self, first: Array, second: Array) -> tuple[Domain, Array, Array]:
-        across, up = first.any(axis=1, keepdims=True), second.any(axis=1, keepdims=True)
-        return Ball(self.radius, [0, 0]), across * [1.0, 0.0], up * [0.0, 1.0]
+        across, up = np.outer(first.any(axis=1), [1.0, 0]), np.outer(second.any(axis=1), [0, 1.0])
+        return Ball(self.radius, [0, 0]), across, up
 
     def farthest(self, points: Array) -> Ends:
         distance = row_norms(points - self.center) + self.radius

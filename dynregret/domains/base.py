@@ -7,7 +7,8 @@ import numpy as np
 
 from .._compile import Loop, Piece, fixed_lengths
 from .._inputs import Array, as_number, as_point
-from ..interval import rounding_unit
+from .._rounding import rounding_unit
+from .._rows import apply, row_dots, row_norms
 from ._trust_region import maximize_on_ball
 
 Ends = tuple[Array, Array]  # a lower and an upper end for each row
@@ -175,19 +176,6 @@ class Domain(Piece):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
-
-
-def row_dots(a: Array, b: Array) -> Array:
-    return np.einsum("ij,ij->i", a, b)  # type: ignore[no-any-return]
-
-
-def row_norms(rows: Array) -> Array:
-    return np.sqrt(row_dots(rows, rows))
-
-
-def apply(matrices: Array, rows: Array) -> Array:
-    """Each row times its own symmetric matrix, or times the only one."""
-    return rows @ matrices[0] if len(matrices) == 1 else (matrices @ rows[:, :, None])[:, :, 0]
 
 
 def brief(values: Any) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from .._inputs import Array, as_point, frozen
+from .._rows import row_norms
 from ._polytopes import Face, longest_path, maximize_on_faces, maximize_on_vertices
-from .base import Domain, Ends, brief, row_norms
+from .base import Domain, Ends, brief
 
 MAX_VERTEX_DIM = 12  # 2^d vertices
 MAX_FACE_DIM = 6  # 3^d faces

@@ -9,8 +9,9 @@ import numpy as np
 
 from .._compile import inline
 from .._inputs import Array, frozen
+from .._rows import apply, row_dots
 from ._polytopes import Face, longest_path, maximize_on_faces
-from .base import Domain, Ends, apply, row_dots
+from .base import Domain, Ends
 
 MAX_FACE_DIM = 10  # 2^d faces
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, as_count, as_number, frozen, require_memory
+from .._inputs import Array, as_count, as_number, frozen, require_kind, require_memory
 from .._progress import progress
 from ..domains import Ball, Domain
 from ..learners.base import Learner, Setting, as_size
@@ -54,8 +54,7 @@ def adversary(
 
     A tuning that needs the horizon, the gradient bound or the path budget is told them.
     """
-    if not isinstance(learner, Learner):
-        raise TypeError(f"learner must be a learner such as OGD(), not {learner!r:.60}")
+    require_kind("learner", learner, Learner, "a learner such as OGD()")
     rounds, dim = as_count("rounds", rounds), as_count("dim", dim)
     budget = as_size("path_budget", path_budget)
     slope, diameter = as_number("gradient_bound", gradient_bound), as_number("diameter", diameter)

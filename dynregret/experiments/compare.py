@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._inputs import Array, as_count, frozen
+from .._inputs import Array, as_count, frozen, require_kind
 from ..game import play
 from ..learners import Learner
 from ..problem import Problem
@@ -103,10 +103,7 @@ def _checked_learners(learners: Mapping[str, Learner]) -> dict[str, Learner]:
     if not learners:
         raise ValueError("learners is empty")
     for label, learner in learners.items():
-        if not isinstance(learner, Learner):
-            raise TypeError(
-                f"learners[{label!r}] must be a learner such as OGD(), not {learner!r:.60}"
-            )
+        require_kind(f"learners[{label!r}]", learner, Learner, "a learner such as OGD()")
     return dict(learners)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._inputs import Array, as_count
+from .._inputs import Array, as_count, require_kind
 from .._progress import progress
 from ..claims import Check, Claim
 from ..claims.verify import as_claim
@@ -74,8 +74,7 @@ def falsify(
     that is an error. Ctrl-C stops the search, and its traceback shows the best instance so far.
     """
     claim, evaluations = as_claim(claim), as_count("evaluations", evaluations)
-    if not isinstance(family, Family):
-        raise TypeError(f"family must be one such as families.linear(...), not {family!r:.60}")
+    require_kind("family", family, Family, "one such as families.linear(...)")
     if not isinstance(seed, numbers.Integral) or int(seed) < 0:
         raise ValueError(f"seed must be a whole number from 0, not {seed!r:.60}")
     search = _Search(claim, learner, family, evaluations)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._inputs import Array, as_count, as_number
+from .._inputs import Array, as_condition, as_count, as_number, require_kind
 from ..domains import Domain
 from ..losses import Huber, Linear, Logistic, Loss, Quadratic, Squared
 from ..problem import Problem
@@ -38,8 +38,7 @@ class Family:
     """Maps `size` knobs, each in [−1, 1], to an `Instance`."""
 
     def __init__(self, loss: type[Loss], domain: Domain, dim: int, rounds: int) -> None:
-        if not isinstance(domain, Domain):
-            raise TypeError(f"domain must be a domain such as Ball(), not {domain!r:.60}")
+        require_kind("domain", domain, Domain, "a domain such as Ball()")
         self.dim, self.rounds = as_count("dim", dim), as_count("rounds", rounds)
         _require_small(self.dim * self.rounds)
         self.loss, self.domain, self.sized_domain = loss, domain, domain.sized(self.dim)
@@ -122,9 +121,7 @@ def quadratic(
     """
     family = Family(Quadratic, domain, dim, rounds)
     dim, rounds, radius = family.dim, family.rounds, family.sized_domain.outer_radius
-    condition, reach = as_number("condition", condition), as_number("reach", reach)
-    if condition < 1:
-        raise ValueError(f"condition is L/λ, so it must be ≥ 1, not {condition:g}")
+    condition, reach = as_condition(condition), as_number("reach", reach)
     family.parts["centers"] = _reaching((rounds, dim), radius, reach, family.sized_domain)
     if (_flag("search_hessians", search_hessians) or dim == 1) and condition > 1:
         family.parts["hessian"] = _hessians(rounds, dim, 1 / condition)

@@ -14,9 +14,9 @@ from typing import TypedDict, Unpack
 
 import numpy as np
 
-from .._inputs import Array, as_count, as_number
+from .._inputs import Array, as_condition, as_count, as_number
+from .._rows import row_norms
 from ..domains import Ball, Domain
-from ..domains.base import row_norms
 from ..losses import Huber, Quadratic
 from ..problem import Problem
 
@@ -111,8 +111,7 @@ def _tracking(
     solver: str = "auto",
 ) -> Problem:
     rng, rounds, dim = np.random.default_rng(seed), as_count("rounds", rounds), as_count("dim", dim)
-    if as_number("condition", condition) < 1:
-        raise ValueError(f"condition must be at least 1, not {condition:g}")
+    condition = as_condition(condition)
     domain, axes = Ball() if domain is None else domain, _axes(rng, dim)
     hessian = axes * np.geomspace(1, 1 / condition, dim) @ axes.T if condition > 1 else 1.0
     offsets = as_number("reach", reach, zero_allowed=True) * path(rng, rounds, dim)

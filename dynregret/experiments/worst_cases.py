@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from dynregret._inputs import as_count, as_number
+from .._inputs import as_condition, as_count, as_number
 
 _LARGEST_DUALITY_GAP = 1e-6
 # These programs are degenerate, and Clarabel often stalls just short of its default 1e-8.
@@ -75,7 +75,7 @@ def one_step_rate(condition: float) -> WorstCase:
     L/λ = `condition`. The answer is (1 − 1/κ)², to set against γ of paper B's Lemma 1
     (Taylor, Hendrickx and Glineur, JOTA 2018).
     """
-    condition = _as_condition(condition)
+    condition = as_condition(condition)
     pepit = _import_pepit()
     program = pepit.PEP()
     loss = _declare_loss(program, condition)
@@ -136,7 +136,7 @@ def omgd_squared_path_ratio(rounds: int, condition: float, inner_steps: int) -> 
     The run starts at x₁*, so d₁ = g₂ = 0. Paper B's Theorem 1 promises 2 once K is large enough.
     """
     rounds = _as_moving_rounds(rounds)
-    condition, inner_steps = _as_condition(condition), as_count("inner_steps", inner_steps)
+    condition, inner_steps = as_condition(condition), as_count("inner_steps", inner_steps)
     program = _import_pepit().PEP()
     losses = [_declare_loss(program, condition) for _ in range(rounds)]
     minima = [loss.minimum() for loss in losses]
@@ -157,7 +157,7 @@ def omgd_function_variation_ratio(rounds: int, condition: float, inner_steps: in
     the relaxation loses nothing.
     """
     rounds = as_count("rounds", rounds)
-    condition, inner_steps = _as_condition(condition), as_count("inner_steps", inner_steps)
+    condition, inner_steps = as_condition(condition), as_count("inner_steps", inner_steps)
     pepit = _import_pepit()
     program = pepit.PEP()
     decision, regret = pepit.Point(), 0
@@ -291,13 +291,6 @@ def _import_pepit() -> Any:
             "exact worst cases need the optional package PEPit: run `pip install pepit`"
         ) from error
     return PEPit
-
-
-def _as_condition(condition: float) -> float:
-    condition = as_number("condition", condition)
-    if condition < 1:
-        raise ValueError(f"condition is L/λ, so it must be ≥ 1, not {condition:g}")
-    return condition
 
 
 def _as_moving_rounds(rounds: int) -> int:

@@ -8,9 +8,10 @@ import numpy as np
 
 from .._compile import Piece
 from .._inputs import Array
+from .._rounding import rounding_unit
+from .._rows import row_dots, row_norms
 from ..domains import Domain, Simplex
-from ..domains.base import row_dots, row_norms
-from ..interval import Interval, rounding_unit
+from ..interval import Interval
 
 
 class Euclidean(Piece):

@@ -12,9 +12,9 @@ import numpy as np
 
 from .._compile import Loop, fixed_lengths, inline
 from .._inputs import Array
+from .._rounding import rounding_unit
+from .._rows import row_dots, row_norms
 from ..domains import Domain
-from ..domains.base import row_dots, row_norms
-from ..interval import rounding_unit
 
 VALUE_CHANGE, GRADIENT_CHANGE, GRADIENT_NORM = 0, 1, 2
 TOLERANCE = 1e-7  # the relative width at which a bracket is left
@@ -61,7 +61,7 @@ def _bracket(loss: Any, domain: Domain, objective: int, rounds: Any, z: Array, w
     ends, arcs = np.empty((3, len(z))), np.empty((MAX_ARCS + 2, 2, 5))
     scales = rounding_unit(loss.dim), domain.extent
     shape, first, second = domain.planar_images(first, second)
-    fixed = fixed_lengths(len(z), first.shape[1])
+    fixed = fixed_lengths(2 * len(z), first.shape[1])
     _search.run(fixed, loss, shape, objective, frames, first, second, *scales, arcs, ends)
     return ends
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from .._inputs import Array, as_rows
+from .._rounding import rounding_unit
+from .._rows import row_norms
 from ..domains import Domain
-from ..domains.base import row_norms
-from ..interval import Interval, rounding_unit
+from ..interval import Interval
 from .base import Loss
 
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from .._inputs import Array, as_rows
+from .._rounding import rounding_unit
+from .._rows import row_dots
 from ..domains import Domain, Simplex
-from ..domains.base import row_dots
-from ..interval import Interval, rounding_unit
+from ..interval import Interval
 from .one_sample import OneSampleLoss
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from .._compile import Loop, fixed_lengths
 from .._inputs import Array, as_number, as_rows, as_series, require_aligned
 from .._progress import blocks
+from .._rounding import EPS, rounding_unit
+from .._rows import row_dots, row_norms
 from ..domains import Domain
-from ..domains.base import row_dots, row_norms
-from ..interval import EPS, Interval, rounding_unit
+from ..interval import Interval
 from . import _planar
 from .base import Loss
 from .sample_average import SampleAverage

@@ -6,9 +6,10 @@ import numpy as np
 
 from .._compile import prefetch, squared_distance, symmetric_product
 from .._inputs import Array, aligned_empty, as_array, as_rows, as_series, frozen
+from .._rounding import rounding_unit
+from .._rows import apply, row_dots, row_norms
 from ..domains import Domain
-from ..domains.base import apply, row_dots, row_norms
-from ..interval import Interval, rounding_unit
+from ..interval import Interval
 from .base import STIFF, Loss, noise_floor, range_projectors
 from .linear import largest_affine
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from .._compile import Loop
 from .._inputs import Array
+from .._rounding import EPS
+from .._rows import row_dots
 from ..domains import Domain
-from ..domains.base import row_dots
-from ..interval import EPS
 from .base import STIFF, Average, noise_floor, range_projectors
 
 NEWTON_STEPS = 200

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .._inputs import Array
+from .._rows import row_norms
 from ..domains import Domain
-from ..domains.base import row_norms
 from ..interval import Interval
 from .base import Loss
 from .one_sample import OneSampleLoss

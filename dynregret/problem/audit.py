@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._inputs import Array
-from ..domains.base import row_dots, row_norms
+from .._rows import row_dots, row_norms
 from .landscape import Landscape
 
 SHORT_STEP = 1e-5  # of the way to a random point; gradients wrong by about this share are caught

@@ -8,9 +8,10 @@ from .._compile import Loop, fixed_lengths, inline
 from .._inputs import Array
 from .._lazy import cached_property
 from .._progress import blocks
+from .._rounding import rounding_unit
+from .._rows import row_norms
 from ..domains import Domain
-from ..domains.base import row_norms
-from ..interval import Interval, rounding_unit
+from ..interval import Interval
 from ..losses import Loss
 
 MAX_STALL = 1e12  # the largest κ by which an iterate is allowed to stall short of its minimizer

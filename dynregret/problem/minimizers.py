@@ -7,8 +7,8 @@ import numpy as np
 from .._compile import Loop, fixed_lengths
 from .._inputs import Array, frozen
 from .._progress import blocks
+from .._rows import row_norms
 from ..domains import Domain
-from ..domains.base import row_norms
 from ..interval import Interval
 from ..losses import Loss
 from .convex_programs import solve_with_cvxpy

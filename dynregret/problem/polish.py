@@ -5,8 +5,8 @@ import numpy as np
 from .._compile import Loop, fixed_lengths
 from .._inputs import Array
 from .._progress import blocks
+from .._rounding import EPS
 from ..domains import Domain
-from ..interval import EPS
 from ..losses import Loss
 from .landscape import Landscape
 

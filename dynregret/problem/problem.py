@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, as_array
+from .._inputs import Array, as_array, require_kind
 from .._lazy import cached_property
 from ..domains import Domain
 from ..interval import Interval
@@ -24,10 +24,8 @@ class Problem:
     """
 
     def __init__(self, losses: Loss, domain: Domain, solver: str = "auto") -> None:
-        if not isinstance(losses, Loss):
-            raise TypeError(f"losses must be a loss such as Quadratic(...), not {losses!r:.60}")
-        if not isinstance(domain, Domain):
-            raise TypeError(f"domain must be a domain such as Ball(), not {domain!r:.60}")
+        require_kind("losses", losses, Loss, "a loss such as Quadratic(...)")
+        require_kind("domain", domain, Domain, "a domain such as Ball()")
         if solver not in ("auto", "cvxpy"):
             raise ValueError(f'solver must be "auto" or "cvxpy", not {solver!r}')
         self.losses, self.domain, self.solver = losses, domain.sized(losses.dim), solver

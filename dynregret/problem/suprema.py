@@ -6,8 +6,8 @@ import numpy as np
 
 from .._inputs import Array
 from .._progress import blocks
+from .._rows import row_norms
 from ..domains import Domain
-from ..domains.base import row_norms
 from ..interval import Interval
 from ..losses import Loss
 from .landscape import Landscape

@@ -10,8 +10,8 @@ import numpy as np
 from ..._compile import Loop, fixed_lengths
 from ..._inputs import Array
 from ..._lazy import cached_property
+from ..._rows import row_dots, row_norms
 from ...domains import Domain
-from ...domains.base import row_dots, row_norms
 from ...interval import Interval
 from ...learners.omd import MirrorDescent, MirrorLearner, hints_along
 from ..claim import Chain, Claim

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from ...domains.base import row_dots, row_norms
+from ..._rows import row_dots, row_norms
 from ...interval import Interval, at_most
 from ...learners import Sword, SwordPlusPlus
 from ...learners.ensemble import SwordLearner
