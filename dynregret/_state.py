@@ -58,8 +58,9 @@ def _copy(array: Array) -> Array:
 
 
 def all_finite(parts: State) -> bool:
-    arrays = [np.isfinite(part) for part in parts if isinstance(part, (float, np.ndarray))]
-    return all(np.count_nonzero(finite) == finite.size for finite in arrays)
+    numbers = [part for part in parts if isinstance(part, (float, np.ndarray))]
+    finite = np.isfinite(np.concatenate(numbers, axis=None))
+    return bool(np.count_nonzero(finite) == len(finite))
 
 
 def overflow(t: int) -> OverflowError:

@@ -122,7 +122,7 @@ def play(
         after = play_rounds.run(fixed, rule, oracle, domain, copied(state), first, decisions, block)
         if is_own:
             require_playable(rule, after, domain, stop)
-        if not all_finite((*after, block)):
+        if not (all_finite(after) and np.isfinite(block).all()):
             replay = enumerate(_single_rounds(rule, problem, state, first), first)
             raise overflow(next((t for t, (s, v) in replay if not all_finite((*s, v))), stop - 1))
         state = after

@@ -8,7 +8,7 @@ pieces is compiled by numba for their classes, or runs as it stands if one of th
 - `overloads`, `operations`, `indexing`: the part of NumPy that compiled vectors support
 - `arrays`: vectors to and from ordinary arrays
 - `inlining`, `pieces`: functions, and objects with their methods, in compiled code
-- `loops`: signatures, the disk cache, the choice between compiled and interpreted
+- `signatures`, `loops`: types of arguments, the disk cache, compiled or interpreted
 """
 
 from . import arrays as arrays

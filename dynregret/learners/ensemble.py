@@ -30,7 +30,7 @@ class Ensemble(Rule):
         return self.meta.point(self.meta.step(self.log_prior, rate * totals, domain))
 
     def copies(self, start: Array) -> Array:
-        return np.tile(start, (len(self.steps), 1))
+        return start[None].repeat(len(self.steps), axis=0)
 
     def steps_a_round(self) -> int:
         return 3 * len(self.steps)
