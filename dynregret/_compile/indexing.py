@@ -4,7 +4,6 @@ import math
 import operator
 from typing import Any
 
-from llvmlite import ir
 from numba.core import cgutils, types
 
 from .._inputs import Array
@@ -20,6 +19,7 @@ from .layout import (
     TableType,
     VectorType,
     borrow,
+    prefetch_lines,
     table_parts,
 )
 from .overloads import define, is_number, is_vector, pass_over, primitive
@@ -125,11 +125,8 @@ def _length(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
 def _prefetch(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     """Only slices of a size known at compile time are small enough to gain."""
     if isinstance(kinds[0], TableType) and None not in kinds[0].shape[1:]:
-        data, word = _locate(context, builder, kinds, args)[0], ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [data.type, word, word, word])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in range(0, math.prod(n or 1 for n in kinds[0].shape[1:]), 8):  # cache lines
-            builder.call(hint, [builder.gep(data, [INDEX(offset)]), word(0), word(2), word(1)])
+        data = _locate(context, builder, kinds, args)[0]
+        prefetch_lines(builder, data, math.prod(n or 1 for n in kinds[0].shape[1:]))
     return context.get_dummy_value()
 
 

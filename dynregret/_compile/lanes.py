@@ -10,7 +10,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from .layout import DOUBLE, INDEX, VectorType, allocate, chunks, load, pack, store
+from .layout import DOUBLE, INDEX, VectorType, allocate, chunks, load, pack, prefetch_lines, store
 
 Emit = Callable[..., Any]  # (builder, *lanes) -> lanes
 LANE = ir.IntType(32)
@@ -74,12 +74,13 @@ class Operand:
         self.builder = builder
         self.fixed: int | None = getattr(kind, "length", None)
         self.value = value
-        self.length = self.data = self.scale = self.squares = None
+        self.length = self.data = self.scale = self.squares = self.is_row = None
         if isinstance(kind, VectorType):
             if not kind.in_registers:
                 vector = context.make_helper(builder, kind, value)
                 self.data, self.length = vector.data, vector.length
                 self.scale, self.squares = vector.scale, vector.squares
+                self.is_row = cgutils.is_null(builder, vector.meminfo)
             if self.fixed is not None:
                 self.length = INDEX(self.fixed)
         elif isinstance(kind, types.Array):
@@ -96,6 +97,13 @@ class Operand:
         if self.fixed is None:
             return broadcast(builder, self.value, width)
         return builder.extract_value(self.value, chunks(self.fixed).index((start.constant, width)))
+
+    def prefetch_next_row(self, start: Any, width: int) -> None:
+        """In x − ηz_t, fetch z_{t+1}: memory would stand idle now, and be waited for later."""
+        if self.is_row is not None:
+            builder = self.builder
+            ahead = builder.add(start, builder.select(self.is_row, self.length, INDEX(0)))
+            prefetch_lines(builder, builder.gep(self.data, [ahead]), width)
 
     def element(self, index: Any) -> Any:
         builder = self.builder
@@ -158,6 +166,8 @@ class Pass:
         result = allocate(self.context, builder, self.length)
 
         def write_and_square(start: Any, width: int, totals: list[Any]) -> list[Any]:
+            if width == WRITING[0]:
+                self.operands[-1].prefetch_next_row(start, width)
             lanes = self._apply(emit, start, width)
             store(builder, result.data, start, lanes)
             return [multiply_add(builder, lanes, lanes, totals[0])]

@@ -112,6 +112,15 @@ def store(builder: Any, data: Any, start: Any, lanes: Any, align: int = 8) -> An
     return builder.store(lanes, pointer, align=align)
 
 
+def prefetch_lines(builder: Any, data: Any, count: int) -> None:
+    """A hint that this many numbers will be read soon. Any address is safe."""
+    word = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [data.type, word, word, word])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for offset in range(0, count, 8):
+        builder.call(hint, [builder.gep(data, [INDEX(offset)]), word(0), word(2), word(1)])
+
+
 def pack(builder: Any, registers: list[Any]) -> Any:
     return cgutils.make_anonymous_struct(builder, registers)
 
