@@ -12,7 +12,7 @@ from numba.core import cgutils, types
 from numba.extending import box, intrinsic, lower_cast, overload, overload_attribute
 
 from .lanes import Operand, Pass, require_equal, same
-from .layout import ARRAY, INDEX, VectorType, borrow, new_array, peek
+from .layout import ARRAY, INDEX, Access, VectorType, borrow, new_array, peek
 
 _FLOAT64 = np.dtype(float).num
 _THROUGH_ARRAYS = (
@@ -64,6 +64,12 @@ def _as_vector(context: Any, builder: Any, source: Any, kind: VectorType, value:
     return borrow(context, builder, kind, array.data, [array.nitems])
 
 
+@lower_cast(VectorType, VectorType)
+def _read_view(context: Any, builder: Any, source: Any, kind: VectorType, value: Any) -> Any:
+    view = Operand(context, builder, source, value)
+    return borrow(context, builder, kind, view.data, [view.length])
+
+
 def _through_array(function: Any) -> None:
     @overload(function, strict=False)
     def on_vector(x: Any) -> Any:
@@ -76,7 +82,7 @@ for _function in _THROUGH_ARRAYS:
 
 @overload(operator.getitem, strict=False)
 def _slice(x: Any, index: Any) -> Any:
-    if _is_numbers(x) and not x.view and isinstance(index, types.SliceType):
+    if _is_numbers(x) and x.view is not Access.SHARE and isinstance(index, types.SliceType):
         return lambda x, index: _as_array(x)[index]
     return None
 

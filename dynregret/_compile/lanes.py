@@ -107,7 +107,7 @@ class Operand:
 
     def element(self, index: Any) -> Any:
         builder = self.builder
-        if self.fixed is None:
+        if self.data is not None or self.fixed is None:
             return builder.extract_element(self.read(index, 1), LANE(0))
         spill = cgutils.alloca_once(builder, DOUBLE, size=self.fixed)
         for start, width in chunks(self.fixed):

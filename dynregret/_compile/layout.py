@@ -30,16 +30,18 @@ class Access(Enum):
 
 
 class VectorType(types.Type):
-    def __init__(self, length: int | None, mask: bool = False, view: bool = False) -> None:
+    def __init__(self, length: int | None, mask: bool = False, view: Access | None = None) -> None:
         self.length = length
         self.mask = mask  # the result of a comparison, held as zeros and ones
-        self.view = view  # a row of a shared table, read anew at each use
+        self.view = view  # if set, it stays in someone else's memory and is read at each use
         self.in_registers = length is not None and not view
-        super().__init__(f"{'Mask' if mask else 'View' if view else 'Vector'}({length})")
+        super().__init__(f"{view.name if view else 'Mask' if mask else 'Vector'}({length})")
 
     def unify(self, context: Any, other: Any) -> Any:
-        """A variable that is an array on one branch and a vector on another is a vector."""
-        return self if other == ARRAY and not (self.mask or self.view) else None
+        """What is a vector on one branch may be an array or a piece's own data on another."""
+        value = VectorType(self.length)
+        alike = (value, VectorType(self.length, view=Access.READ), ARRAY)
+        return value if self in alike and other in alike else None
 
 
 class TableType(types.Type):
@@ -53,7 +55,7 @@ class TableType(types.Type):
         """The type of what this many indices pick."""
         rest = self.shape[axes:]
         if len(rest) == 1:
-            return VectorType(rest[0], view=self.access is Access.SHARE)
+            return VectorType(rest[0], view=self.access if self.access is Access.SHARE else None)
         return TableType(rest, self.access) if rest else types.float64
 
 

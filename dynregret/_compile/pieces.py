@@ -22,7 +22,7 @@ from numba.extending import (
 )
 
 from .inlining import INLINED, inlined_type
-from .layout import DOUBLE, INDEX, TableType, VectorType, array_type, borrow
+from .layout import DOUBLE, INDEX, Access, TableType, VectorType, array_type, borrow, table_parts
 
 
 class Piece:
@@ -58,7 +58,8 @@ class PieceType(types.Type):
         functions: tuple[tuple[str, Any], ...],
         fixed: tuple[int, ...] | None,
     ) -> None:
-        self.cls, self.members, self.functions = cls, dict(members), dict(functions)
+        self.cls, self.functions = cls, dict(functions)
+        self.members = {name: _as_attribute(kind) for name, kind in members}
         self.fixed = fixed
         name = f"{cls.__module__}.{cls.__qualname__}"
         if functions or not is_built_in(cls):
@@ -67,9 +68,20 @@ class PieceType(types.Type):
         super().__init__(f"{name}({', '.join(f'{field}: {kind}' for field, kind in members)})")
 
 
+def _as_attribute(kind: Any) -> Any:
+    """A short vector stays in memory, where one entry is cheap to pick."""
+    is_short = isinstance(kind, VectorType) and kind.in_registers
+    return VectorType(kind.length, view=Access.READ) if is_short else kind
+
+
+def _held_as(kind: Any) -> Any:
+    """A piece borrows its vectors, so that passing it on counts no references."""
+    return TableType((kind.length,), Access.READ) if isinstance(kind, VectorType) else kind
+
+
 @register_model(PieceType)
 def _piece_model(manager: Any, piece: PieceType) -> Any:
-    members = [(f"field_{name}", kind) for name, kind in piece.members.items()]
+    members = [(f"field_{name}", _held_as(kind)) for name, kind in piece.members.items()]
     return models.StructModel(manager, piece, members or [("unused", types.int8)])
 
 
@@ -79,7 +91,7 @@ def _unbox_piece(piece: PieceType, obj: Any, c: Any) -> Any:
     failed = cgutils.false_bit
     for name, kind in piece.members.items():
         attribute = c.pyapi.object_getattr_string(obj, name)
-        native = c.unbox(kind, attribute)
+        native = c.unbox(_held_as(kind), attribute)
         c.pyapi.decref(attribute)
         setattr(struct, f"field_{name}", native.value)
         failed = c.builder.or_(failed, native.is_error)
@@ -169,5 +181,10 @@ class _PieceAttributes(AttributeTemplate):
 
 @lower_getattr_generic(PieceType)
 def _get_attribute(context: Any, builder: Any, piece: PieceType, value: Any, name: str) -> Any:
+    kind = piece.members[name]
     member = getattr(context.make_helper(builder, piece, value), f"field_{name}")
-    return impl_ret_borrowed(context, builder, piece.members[name], member)
+    if isinstance(kind, VectorType):
+        return borrow(
+            context, builder, kind, *table_parts(context, builder, _held_as(kind), member)
+        )
+    return impl_ret_borrowed(context, builder, kind, member)
