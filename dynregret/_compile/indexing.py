@@ -32,8 +32,11 @@ def record(table: Array, index: int, x: Array) -> None:
 
 
 @primitive
-def prefetch(table: Array, index: int) -> None:
-    """A hint that table[index] will be read soon. The index may lie past the end."""
+def prefetch(table: Array, index: int, turn: int) -> None:
+    """A hint that table[index] will be read soon. The index may lie past the end.
+
+    Each turn fetches the next sixteenth, because asking for it all at once would stall.
+    """
 
 
 def _indices(kind: Any) -> list[Any]:
@@ -126,11 +129,13 @@ def _prefetch(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     """Only slices of a size known at compile time are small enough to gain."""
     if isinstance(kinds[0], TableType) and None not in kinds[0].shape[1:]:
         data = _locate(context, builder, kinds, args)[0]
-        prefetch_lines(builder, data, math.prod(n or 1 for n in kinds[0].shape[1:]))
+        share = 8 * math.ceil(math.prod(n or 1 for n in kinds[0].shape[1:]) / (8 * 16))
+        start = builder.mul(builder.and_(args[2], INDEX(15)), INDEX(share))
+        prefetch_lines(builder, builder.gep(data, [start]), share)
     return context.get_dummy_value()
 
 
-define(prefetch, lambda *kinds: types.none, _prefetch, 2)
+define(prefetch, lambda *kinds: types.none, _prefetch, 3)
 define(operator.getitem, _item_type, _get_item, 2)
 define(operator.setitem, _set_item_type, _set_item, 3)
 define(record, _set_item_type, _record, 3)

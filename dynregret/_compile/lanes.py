@@ -135,7 +135,7 @@ class Pass:
             end = self.builder.and_(self.length, INDEX(-width))
             with cgutils.for_range_slice(self.builder, begin, end, INDEX(width)) as (start, _):
                 yield start, width
-            _keep_rolled(self.builder)
+            keep_rolled(self.builder)
             begin = end
 
     def _apply(self, emit: Emit, start: Any, width: int) -> Any:
@@ -157,7 +157,7 @@ class Pass:
                 written = store(builder, data, start, source.read(start, width), 8 * width)
                 if width > 1:
                     written.set_metadata("nontemporal", past_caches)
-            _keep_rolled(builder)
+            keep_rolled(builder)
 
     def map(self, emit: Emit) -> Any:
         builder = self.builder
@@ -244,7 +244,7 @@ def require_equal(context: Any, builder: Any, length: Any, other: Any) -> None:
         context.call_conv.return_user_exc(builder, ValueError, ("vectors differ in length",))
 
 
-def _keep_rolled(builder: Any) -> None:
+def keep_rolled(builder: Any) -> None:
     """Stop LLVM unrolling the loop just closed: it is already as wide as it should be."""
     module = builder.module
     hint = module.add_metadata([ir.MetaDataString(module, "llvm.loop.disable_nonforced")])

@@ -6,7 +6,7 @@ from typing import Any
 
 from numba.core import cgutils, types
 
-from .lanes import Operand, Pass, intrinsic, mix, multiply_add, pick, require_equal
+from .lanes import Operand, Pass, intrinsic, keep_rolled, mix, multiply_add, pick, require_equal
 from .layout import (
     DOUBLE,
     INDEX,
@@ -23,6 +23,7 @@ from .layout import (
 )
 
 LARGEST_BY_DIAGONALS = 9  # past this, the sums across lanes cost less than the diagonals' set-up
+MOST_UNROLLED = 100  # products; with more, LLVM runs out of registers
 
 
 class Matrix:
@@ -52,12 +53,13 @@ class Matrix:
         return data, lambda: self._operand(data, fixed, length).value
 
     def _blocks(self) -> Iterator[list[Any]]:
-        """Yield the row indices, four at a time and then singly, inside loops over them."""
+        """Yield the row indices, four at a time and then fewer, inside loops over them."""
         builder, begin, rows = self.builder, INDEX(0), self.kind.shape[0]
-        for count in (4, 1) if rows is None or rows % 4 else (4,):
+        for count in (4, 1) if rows is None else dict.fromkeys(width for _, width in chunks(rows)):
             end = builder.and_(self.rows, INDEX(-count))
             with cgutils.for_range_slice(builder, begin, end, INDEX(count)) as (first, _):
                 yield [builder.add(first, INDEX(i)) for i in range(count)]
+            keep_rolled(builder)
             begin = end
 
     def times(self, vector: Operand) -> Any:
@@ -68,7 +70,7 @@ class Matrix:
             sweep = Pass(self.context, builder, [vector, *map(self._row, indices)])
             return _sum_each(builder, sweep.partial_products())
 
-        if rows is not None and vector.fixed is not None:
+        if rows and vector.fixed and rows * len(chunks(vector.fixed)) <= MOST_UNROLLED:
             blocks = [[INDEX(start + i) for i in range(width)] for start, width in chunks(rows)]
             return pack(builder, list(map(products, blocks)))
         data, finish = self._scratch(rows, self.rows)

@@ -22,6 +22,7 @@ class Oracle(Piece):
 
     def gradient(self, t: int, x: Array) -> Array:
         self.queries[0, 0] += 1
+        self.losses.prefetch(t + 1 - self.first, int(self.queries[0, 0]))
         return self.losses.gradient(t - self.first, x)
 
     def repeat_last(self, times: int) -> bool:

@@ -34,6 +34,9 @@ class Loss(Piece):
         offset = 0.0 if self.offsets is None else self.offsets[t]
         return float(self.evaluate(t, np.asarray(x, dtype=float))[0] + offset)
 
+    def prefetch(self, t: int, turn: int) -> None:
+        """A hint, given over several turns, that round t comes next."""
+
     def spread(self, t: int, x: Array) -> float:
         """The length of the vector, if not x, in which f_t is quadratic; it sizes the rounding."""
         return 0.0

@@ -52,9 +52,11 @@ class Quadratic(Loss):
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         gradient = self.gradient(t, x)
-        if len(self.hessians) > 1:
-            prefetch(self.hessians, t + 1)
         return (x - self.centers[t]) @ gradient / 2, gradient
+
+    def prefetch(self, t: int, turn: int) -> None:
+        if len(self.hessians) > 1:
+            prefetch(self.hessians, t, turn)
 
     def spread(self, t: int, x: Array) -> float:
         return float(np.sqrt(squared_distance(x, self.centers[t])))
