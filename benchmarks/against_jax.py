@@ -66,8 +66,8 @@ def peer_arguments(run, stream):
 
 
 def race(ours, peer_function, arguments, expected, repeats):
-    """Our time and the time of the peer's faster form, once both forms agree with `expected`."""
-    forms = [jax.jit(peer_function(fused)) for fused in (True, False)]
+    """Our time and the time of the peer's fastest form, once every form agrees with `expected`."""
+    forms = [jax.jit(peer_function(**form)) for form in peer.FORMS]
     calls = [lambda form=form: jax.block_until_ready(form(*arguments)) for form in forms]
     for call in calls:
         np.testing.assert_allclose(jax.tree.leaves(call())[0], expected, rtol=0, atol=1e-9)
@@ -80,7 +80,7 @@ def one_run(contenders, rounds, dim):
     problem, stream = scenario(0, rounds, dim)
     run = dr.play(learner, problem)
     arguments, ours = peer_arguments(run, stream), partial(dr.play, learner, problem)
-    times = race(ours, lambda fused: partial(function, fused=fused), arguments, run.decisions, 15)
+    times = race(ours, partial(partial, function), arguments, run.decisions, 15)
     return [1e9 * seconds / rounds for seconds in times]
 
 
@@ -93,8 +93,8 @@ def many_seeds(contenders, rounds, dim):
         dr.play(learner, problems[0]), map(np.stack, zip(*streams, strict=True))
     )
 
-    def batched(fused):
-        return jax.vmap(lambda *given: function(*given, fused=fused)[1], (None, None, 0, 0))
+    def batched(**form):
+        return jax.vmap(lambda *given: function(*given, **form)[1], (None, None, 0, 0))
 
     times = race(ours, batched, arguments, ours().losses["learner"], 5)
     return [1e9 * seconds / (rounds * SEEDS) for seconds in times]

@@ -1,6 +1,7 @@
 """The peer: each workload as one jitted `lax.scan` in float64, written for speed.
 
 Each function takes the tuned parameters and the stream, and returns the decisions and losses.
+Which of the `FORMS` is fastest depends on the workload and its size, so the benchmark tries all.
 """
 
 import os
@@ -15,6 +16,9 @@ import jax.numpy as jnp
 from jax import lax
 
 jax.config.update("jax_enable_x64", True)
+
+# Whether a product is a multiply and a sum or `@`, and how often the innermost loop is unrolled.
+FORMS = [{"fused": fused, "unroll": unroll} for fused in (True, False) for unroll in (1, 2)]
 
 
 def onto_ball(y):
@@ -33,7 +37,6 @@ def onto_simplex(y):
 
 
 def times(matrix, vector, fused):
-    """A fused multiply-and-sum beats `@` at some sizes; the benchmark tries both."""
     return jnp.sum(matrix * vector, axis=-1) if fused else matrix @ vector
 
 
@@ -43,26 +46,26 @@ def huber(x, z, y, fused):
     return slope * (error - slope / 2), slope * z
 
 
-def ogd(step, start, features, targets, *, fused):
+def ogd(step, start, features, targets, *, fused, unroll):
     def one_round(x, sample):
         value, g = huber(x, *sample, fused)
         return onto_ball(x - step * g), (x, value)
 
-    return lax.scan(one_round, start, (features, targets))[1]
+    return lax.scan(one_round, start, (features, targets), unroll=unroll)[1]
 
 
-def oegd(step, start, centers, hessian, *, fused):
+def oegd(step, start, centers, hessian, *, fused, unroll):
     def one_round(state, center):
         x, anchor = state
         g = times(hessian, x - center, fused)
         anchor = onto_ball(anchor - step * g)
         return (onto_ball(anchor - step * g), anchor), (x, jnp.sum((x - center) * g) / 2)
 
-    return lax.scan(one_round, (start, start), centers)[1]
+    return lax.scan(one_round, (start, start), centers, unroll=unroll)[1]
 
 
 def omgd(project, inner_steps):
-    def run(step, start, centers, hessians, *, fused):
+    def run(step, start, centers, hessians, *, fused, unroll):
         def one_round(x, loss):
             center, hessian = loss
 
@@ -70,7 +73,7 @@ def omgd(project, inner_steps):
                 return project(z - step * times(hessian, z - center, fused))
 
             g = times(hessian, x - center, fused)
-            moved = lax.fori_loop(1, inner_steps, inner, project(x - step * g))
+            moved = lax.fori_loop(1, inner_steps, inner, project(x - step * g), unroll=unroll)
             return moved, (x, jnp.sum((x - center) * g) / 2)
 
         return lax.scan(one_round, start, (centers, hessians))[1]
@@ -78,7 +81,7 @@ def omgd(project, inner_steps):
     return run
 
 
-def sword_plus_plus(tuning, start, features, targets, *, fused):
+def sword_plus_plus(tuning, start, features, targets, *, fused, unroll):
     steps, price, rate_cap, confidence = tuning
 
     def one_round(state, sample):
@@ -91,9 +94,9 @@ def sword_plus_plus(tuning, start, features, targets, *, fused):
         corrections = price * jnp.sum((moved - points) ** 2, axis=1)
         rate = jnp.minimum(rate_cap, jnp.sqrt(confidence / deviation))
         weights = jax.nn.softmax(-rate * (totals + times(moved, g, fused) + corrections))
-        mixed = times(moved.T, weights, fused)
+        mixed = jnp.sum(weights[:, None] * moved, axis=0) if fused else weights @ moved
         return (mixed, moved, anchors, totals, corrections, g, deviation), (x, value)
 
     copies, zeros = jnp.tile(start, (len(steps), 1)), jnp.zeros(len(steps))
     state = (start, copies, copies, zeros, zeros, 0 * start, 0.0)
-    return lax.scan(one_round, state, (features, targets))[1]
+    return lax.scan(one_round, state, (features, targets), unroll=unroll)[1]
