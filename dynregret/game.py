@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._compile import Loop, record
+from ._compile import Loop, keep_spare, record
 from ._compile.pieces import is_built_in
 from ._inputs import (
     Array,
@@ -46,12 +46,14 @@ def play_rounds(
     values: Array,
 ) -> State:
     """Play one round for each column of `values`, beginning with round `first`."""
+    keep_spare(values, True)
     for t in range(first, first + len(values[0])):
         x = state[0]
         if len(decisions) > 0:
             record(decisions, t, x)
         values[0, t - first], gradient = oracle.losses.evaluate(t - oracle.first, x)
         state = rule.advance(state, t, gradient, oracle, domain)
+    keep_spare(values, False)
     return state
 
 

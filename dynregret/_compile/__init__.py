@@ -3,7 +3,7 @@
 Losses, domains and update rules are `Piece`s whose methods are ordinary NumPy. A `Loop` over
 pieces is compiled by numba for their classes, or runs as it stands if one of them is plain Python.
 
-- `layout`, `counting`: how vectors and tables are held in compiled code, and kept alive
+- `layout`, `buffers`: how vectors and tables are held in compiled code, and kept alive
 - `lanes`, `matrices`: instructions for one pass over vectors, and for a table times a vector
 - `overloads`, `operations`, `indexing`: the part of NumPy that compiled vectors support
 - `arrays`: vectors to and from ordinary arrays
@@ -12,7 +12,7 @@ pieces is compiled by numba for their classes, or runs as it stands if one of th
 """
 
 from . import arrays as arrays
-from .indexing import prefetch, record
+from .indexing import keep_spare, prefetch, record
 from .inlining import inline
 from .loops import Loop, fixed_lengths, interpreted
 from .operations import squared_distance, symmetric_product
@@ -24,6 +24,7 @@ __all__ = [
     "fixed_lengths",
     "inline",
     "interpreted",
+    "keep_spare",
     "prefetch",
     "record",
     "squared_distance",

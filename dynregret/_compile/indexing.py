@@ -7,6 +7,7 @@ from typing import Any
 from numba.core import cgutils, types
 
 from .._inputs import Array
+from .buffers import switch_spare
 from .lanes import (
     Operand,
     Pass,
@@ -37,6 +38,11 @@ def prefetch(table: Array, index: int, turn: int) -> None:
 
     Each turn fetches the next sixteenth, because asking for it all at once would stall.
     """
+
+
+@primitive
+def keep_spare(table: Array, on: bool) -> None:
+    """While on, a freed vector's memory serves the next."""
 
 
 def _indices(kind: Any) -> list[Any]:
@@ -139,4 +145,12 @@ define(prefetch, lambda *kinds: types.none, _prefetch, 3)
 define(operator.getitem, _item_type, _get_item, 2)
 define(operator.setitem, _set_item_type, _set_item, 3)
 define(record, _set_item_type, _record, 3)
+
+
+def _keep_spare(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
+    switch_spare(builder, args[1])
+    return context.get_dummy_value()
+
+
+define(keep_spare, lambda *kinds: types.none, _keep_spare, 2)
 define(len, lambda kind: types.intp, _length, 1)

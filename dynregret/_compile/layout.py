@@ -14,7 +14,7 @@ from numba.core import cgutils, types
 from numba.extending import NativeValue, box, models, register_model, unbox
 from numba.np.arrayobj import populate_array
 
-from .counting import count_without_locks
+from .buffers import count_without_locks, take
 
 DOUBLE = ir.DoubleType()
 INDEX = ir.IntType(64)
@@ -130,7 +130,7 @@ def pack(builder: Any, registers: list[Any]) -> Any:
 def allocate(context: Any, builder: Any, length: Any) -> Any:
     """A new vector of run-time length, as a struct whose `data` is still to be filled."""
     vector = context.make_helper(builder, VectorType(None))
-    vector.meminfo = context.nrt.meminfo_alloc_aligned(builder, builder.mul(length, INDEX(8)), 64)
+    vector.meminfo = take(context, builder, builder.mul(length, INDEX(8)))
     vector.data = builder.bitcast(
         context.nrt.meminfo_data(builder, vector.meminfo), DOUBLE.as_pointer()
     )
