@@ -12,7 +12,7 @@ pieces is compiled by numba for their classes, or runs as it stands if one of th
 """
 
 from . import arrays as arrays
-from .indexing import keep_spare, prefetch, record
+from .indexing import keep_spare, move_row, prefetch, record
 from .inlining import inline
 from .loops import Loop, fixed_lengths, interpreted
 from .operations import squared_distance, symmetric_product
@@ -25,6 +25,7 @@ __all__ = [
     "inline",
     "interpreted",
     "keep_spare",
+    "move_row",
     "prefetch",
     "record",
     "squared_distance",

@@ -7,6 +7,7 @@ A thread can also keep the last buffer that it freed, and so skip the next mallo
 
 import ctypes
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import binding, ir
@@ -56,8 +57,8 @@ def count_without_locks(module: Any) -> None:
 
     release = _private(module, "dynregret_release", _release)
     release.attributes.add("noinline")
-    _private(module, "NRT_incref", lambda *arguments: count(*arguments, 1))
-    _private(module, "NRT_decref", lambda *arguments: count(*arguments, -1))
+    _private(module, "NRT_incref", partial(count, change=1))
+    _private(module, "NRT_decref", partial(count, change=-1))
 
 
 def _private(module: Any, name: str, emit: Callable[..., None]) -> Any:

@@ -33,6 +33,13 @@ def record(table: Array, index: int, x: Array) -> None:
 
 
 @primitive
+def move_row(table: Array, index: int, x: Array) -> float:
+    """table[index] = x; the result is the squared distance that the row has moved."""
+    move, table[index] = x - table[index], x
+    return float(move @ move)
+
+
+@primitive
 def prefetch(table: Array, index: int, turn: int) -> None:
     """A hint that table[index] will be read soon. The index may lie past the end.
 
@@ -125,6 +132,13 @@ def _record(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _move_row(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
+    data, shape = _locate(context, builder, kinds, args)
+    kind = _item_type(*kinds[:2])
+    row = borrow(context, builder, kind, data, shape)
+    return pass_over(context, builder, [kinds[2], kind], [args[2], row]).overwrite(data)
+
+
 def _length(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     if isinstance(kinds[0], TableType):
         return table_parts(context, builder, kinds[0], args[0])[1][0]
@@ -153,4 +167,5 @@ def _keep_spare(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
 
 
 define(keep_spare, lambda *kinds: types.none, _keep_spare, 2)
+define(move_row, lambda *kinds: _set_item_type(*kinds) and types.float64, _move_row, 3)
 define(len, lambda kind: types.intp, _length, 1)

@@ -16,6 +16,7 @@ Emit = Callable[..., Any]  # (builder, *lanes) -> lanes
 LANE = ir.IntType(32)
 # Lanes a trip, then the tails. A sum needs eight registers in flight to hide its latency.
 WRITING, REDUCING = (16, 4, 1), (32, 4, 1)
+LONGEST_PREFETCHED = 1024  # a fourth vector that is longer would push the others out of the cache
 
 
 def add(builder: Any, a: Any, b: Any) -> Any:
@@ -102,7 +103,9 @@ class Operand:
         """In x − ηz_t, fetch z_{t+1}: memory would stand idle now, and be waited for later."""
         if self.is_row is not None:
             builder = self.builder
-            ahead = builder.add(start, builder.select(self.is_row, self.length, INDEX(0)))
+            fits = builder.icmp_signed("<=", self.length, INDEX(LONGEST_PREFETCHED))
+            jump = builder.select(builder.and_(self.is_row, fits), self.length, INDEX(0))
+            ahead = builder.add(start, jump)
             prefetch_lines(builder, builder.gep(self.data, [ahead]), width)
 
     def element(self, index: Any) -> Any:
@@ -165,16 +168,38 @@ class Pass:
             return pack(builder, [self._apply(emit, *span) for span in self._spans()])
         result = allocate(self.context, builder, self.length)
 
-        def write_and_square(start: Any, width: int, totals: list[Any]) -> list[Any]:
+        def write(start: Any, width: int) -> Any:
             if width == WRITING[0]:
                 self.operands[-1].prefetch_next_row(start, width)
             lanes = self._apply(emit, start, width)
             store(builder, result.data, start, lanes)
-            return [multiply_add(builder, lanes, lanes, totals[0])]
+            return lanes
 
         # A projection asks for the norm next. If nothing does, LLVM drops the sum.
-        result.squares = _fold(builder, add, self._accumulate(write_and_square, WRITING)[0])
+        result.squares = self._sum_of_squares(write)
         return result._getvalue()
+
+    def overwrite(self, data: Any) -> Any:
+        """Write the first operand over the second, at `data`; return their squared distance."""
+
+        def write(start: Any, width: int) -> Any:
+            new, old = (operand.read(start, width) for operand in self.operands)
+            store(self.builder, data, start, new)
+            return subtract(self.builder, new, old)
+
+        return self._sum_of_squares(write)
+
+    def _sum_of_squares(self, term: Callable[[Any, int], Any]) -> Any:
+        builder = self.builder
+
+        def step(start: Any, width: int, totals: list[Any]) -> list[Any]:
+            lanes = term(start, width)
+            return [multiply_add(builder, lanes, lanes, totals[0])]
+
+        if self.fixed is not None:
+            terms = [term(*span) for span in self._spans()]
+            return _fold(builder, add, [multiply(builder, lanes, lanes) for lanes in terms])
+        return _fold(builder, add, self._accumulate(step, WRITING)[0])
 
     def reduce(self, emit: Emit, combine: Emit, neutral: float) -> Any:
         builder = self.builder

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import squared_distance
+from .._compile import move_row, squared_distance
 from .._inputs import Array
 from ..domains import Domain
 from .base import Setting, State
@@ -69,9 +69,7 @@ class SwordPlusPlusRule(SwordEnsemble):
         for i in range(len(self.steps)):
             move = self.steps[i] * gradient
             anchors[i] = self.base.step(anchors[i], move, domain)
-            point = self.base.step(anchors[i], move, domain)
-            moves[0, i] = squared_distance(point, points[i])
-            points[i] = point
+            moves[0, i] = move_row(points, i, self.base.step(anchors[i], move, domain))
         forecast = points @ gradient + self.price * moves[0]
         weights = self.weigh(self.rate(deviation), totals + forecast, domain)
         return weights @ points, weights, points, anchors, totals, gradient, deviation, moves
