@@ -57,10 +57,10 @@ def _copy(array: Array) -> Array:
     return aligned_copy(array) if array.dtype == float else array.copy()
 
 
-def all_finite(parts: State) -> bool:
-    numbers = [part for part in parts if isinstance(part, (float, np.ndarray))]
-    finite = np.isfinite(np.concatenate(numbers, axis=None))
-    return bool(np.count_nonzero(finite) == len(finite))
+def all_finite(state: State, values: Array) -> bool:
+    numbers = [part for part in state if isinstance(part, (float, np.ndarray))]
+    finite = np.isfinite(np.concatenate(numbers, axis=None)), np.isfinite(values)
+    return all(np.count_nonzero(part) == part.size for part in finite)
 
 
 def overflow(t: int) -> OverflowError:

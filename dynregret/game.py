@@ -116,7 +116,7 @@ def play(
 
     state, oracle = begin(rule, start, domain), Oracle(problem.losses)
     decisions, values = aligned_empty((rounds if keep_decisions else 0, dim)), np.empty((1, rounds))
-    fixed = lengths_to_fix(state, steps)
+    fixed = lengths_to_fix(state, max(steps, 4 * rounds))  # a round's loss and record cost too
     spans = blocks(rounds, rule.steps_a_round() * problem.losses.cost(), "play")
     is_own = not is_built_in(type(rule))
     for first, stop in _first_round_apart(spans) if is_own else spans:
@@ -124,9 +124,9 @@ def play(
         after = play_rounds.run(fixed, rule, oracle, domain, copied(state), first, decisions, block)
         if is_own:
             require_playable(rule, after, domain, stop)
-        if not (all_finite(after) and np.isfinite(block).all()):
+        if not all_finite(after, block):
             replay = enumerate(_single_rounds(rule, problem, state, first), first)
-            raise overflow(next((t for t, (s, v) in replay if not all_finite((*s, v))), stop - 1))
+            raise overflow(next((t for t, (s, v) in replay if not all_finite(s, v)), stop - 1))
         state = after
 
     offsets, values = problem.losses.offsets, frozen(values[0])

@@ -67,12 +67,11 @@ class Ball(Domain):
         return self.center + peak @ axes
 
     def near_minimizers(self, hessian: Array, centers: Array) -> Array:
-        points, away = self.project_rows(centers), centers - self.center
-        outside = row_norms(away) > self.radius
         # For fewer rows, the eigendecomposition costs more than the steps that it saves.
-        if np.count_nonzero(outside) >= max(10_000 / len(hessian), len(hessian) / 10):
-            peaks = maximize_on_ball(-hessian[None], away[outside] @ hessian, self.radius)[2]
-            points[outside] = self.center + peaks
+        points, enough = self.project_rows(centers), max(10_000 / len(hessian), len(hessian) / 10)
+        if len(centers) >= enough and (outside := (points != centers).any(axis=1)).sum() >= enough:
+            pulls = (centers[outside] - self.center) @ hessian
+            points[outside] = self.center + maximize_on_ball(-hessian[None], pulls, self.radius)[2]
         return points
 
     def planar_images(self, first: Array, second: Array) -> tuple[Domain, Array, Array]:
