@@ -24,6 +24,7 @@ from .layout import (
 
 LARGEST_BY_DIAGONALS = 9  # past this, the sums across lanes cost less than the diagonals' set-up
 MOST_UNROLLED = 100  # products; with more, LLVM runs out of registers
+_opaque = intrinsic("arithmetic.fence")  # stops LLVM from merging a shuffle into a slower one
 
 
 class Matrix:
@@ -117,12 +118,11 @@ class Matrix:
                 for k in range(count):
                     order = [(lane * by_diagonals ^ k) % count for lane in range(width)]
                     crosses_halves = k > 1 or width > max(count, 2)
-                    terms.append(
-                        (crosses_halves, pick(builder, lanes, order), _blend(builder, block, order))
-                    )
-            sums: list[Any] = []  # two that take turns, the terms that are ready first leading
+                    arranged = _arranged(builder, lanes, order)
+                    terms.append((crosses_halves, arranged, _blend(builder, block, order)))
+            sums: list[Any] = []  # they take turns, and the terms that are ready first lead
             for _, a, b in sorted(terms, key=lambda term: term[0]):
-                so_far = sums.pop(0) if len(sums) == 2 else None
+                so_far = sums.pop(0) if len(sums) == (2 if rows < 8 else 3) else None
                 sums.append(multiply_add(builder, a, b, so_far))
             registers.append(reduce(builder.fadd, sums))
         return pack(builder, registers)
@@ -132,6 +132,14 @@ class Matrix:
         if self.kind.access is Access.READ:  # lets LLVM take the load out of a loop
             lanes.set_metadata("invariant.load", self.builder.module.add_metadata([]))
         return lanes
+
+
+def _arranged(builder: Any, lanes: Any, order: list[int]) -> Any:
+    """The lanes in this order. Swapping the halves is quicker as a mix of two registers."""
+    if order not in ([2, 3, 0, 1], [3, 2, 1, 0]):
+        return pick(builder, lanes, order)
+    swapped = _opaque(builder, mix(builder, lanes, _opaque(builder, lanes), [2, 3, 4, 5]))
+    return pick(builder, swapped, [lane ^ 2 for lane in order])
 
 
 def _blend(builder: Any, registers: list[Any], order: list[int]) -> Any:
@@ -145,11 +153,10 @@ def _blend(builder: Any, registers: list[Any], order: list[int]) -> Any:
 
 def _sum_each(builder: Any, registers: list[Any]) -> Any:
     """Lane i is the sum of the four lanes of registers[i]."""
-    fence = intrinsic("arithmetic.fence")  # or LLVM would choose a horizontal add, which is slower
     pairs = []
     for a, b in zip(registers[::2], registers[1::2] or registers, strict=True):
         straight, crossed = mix(builder, a, b, [0, 5, 2, 7]), mix(builder, a, b, [1, 4, 3, 6])
-        pairs.append(builder.fadd(fence(builder, straight), crossed))
+        pairs.append(builder.fadd(_opaque(builder, straight), crossed))  # not a horizontal add
     halves = [[0, 1, 6, 7][: len(registers)], [2, 3, 4, 5][: len(registers)]]
     return builder.fadd(*(mix(builder, pairs[0], pairs[-1], half) for half in halves))
 
