@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -127,6 +128,18 @@ def test_long_short_and_interpreted_runs_agree(learner, domain):
         plain = dr.play(long.learner, head)
     np.testing.assert_allclose(short.decisions, long.decisions[:60], atol=1e-13)
     np.testing.assert_allclose(plain.decisions, long.decisions[:60], atol=1e-13)
+
+
+def test_wide_runs_on_several_threads_agree_with_numpy():
+    """Wide decisions go past the caches, and each thread keeps a spare buffer of its own."""
+    learner = dr.SwordPlusPlus(gradient_bound=2, smoothness=1)
+    problems = [dr.scenarios.switching_regression(rounds=300, dim=dim) for dim in (1001, 1100)]
+    with ThreadPoolExecutor(4) as threads:
+        runs = list(threads.map(lambda problem: dr.play(learner, problem), problems * 4))
+    with interpreted():
+        expected = [dr.play(learner, problem) for problem in problems]
+    for run, plain in zip(runs, expected * 4, strict=True):
+        np.testing.assert_allclose(run.decisions, plain.decisions, rtol=0, atol=1e-13)
 
 
 PLAY = "print(dr.play(dr.OGD(0.25), dr.Problem(dr.Linear([1.0]), dr.Box(-1, 1))).next_decision[0])"

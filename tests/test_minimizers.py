@@ -213,3 +213,17 @@ def test_a_part_of_a_problem_equals_the_problem_of_its_rounds(rounds):
     for name in ("gradient_bound", "path_length", "function_variation", "gradient_variation"):
         ours, theirs = getattr(part, name), getattr(alone, name)
         assert (ours.lower, ours.upper) == pytest.approx((theirs.lower, theirs.upper), rel=1e-12)
+
+
+@pytest.mark.parametrize("reach", [2, 1e8])
+@pytest.mark.parametrize("scale", [1e-10, 1e10])
+@pytest.mark.parametrize("least", [0.1, 1e-4, 0.0])
+def test_a_long_problem_on_a_ball_has_the_minimizers_of_its_short_parts(least, scale, reach):
+    """Only many rounds with one Hessian start from the closed form."""
+    rng = np.random.default_rng(0)
+    axes = np.linalg.qr(rng.normal(size=(5, 5))).Q
+    hessian = scale * axes * [1, 0.7, 0.5, 0.2, least] @ axes.T
+    losses, ball = dr.Quadratic(3 + reach * rng.normal(size=(2100, 5)), hessian), dr.Ball(0.5, 3)
+    long, short = dr.Problem(losses, ball), dr.Problem(losses[:100], ball)
+    np.testing.assert_allclose(long.minimizers[:100], short.minimizers, rtol=0, atol=1e-9)
+    assert long.certified_minimizers.values.exact

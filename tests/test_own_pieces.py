@@ -194,6 +194,23 @@ def test_a_row_of_the_state_is_a_view_whether_compiled_or_not(move, rounds):
     np.testing.assert_allclose(dr.play(compiled, problem).decisions, expected, atol=1e-13)
 
 
+def test_a_compiled_learner_may_play_one_of_its_own_arrays():
+    class Homing(dr.Learner):
+        compiled = True
+        home, steps = np.array([0.1, 0.2, 0.3]), np.array([0.1, 0.3, 0.2])
+
+        def advance(self, state, t, gradient, loss, domain):
+            moved = domain.nearest(state[0] - self.steps[t % 3] * gradient)
+            return (self.home if t % 7 == 0 else moved,)
+
+    class Plain(Homing):
+        pass
+
+    problem = dr.scenarios.random_walk(rounds=5000, dim=3, reach=2)
+    expected = dr.play(Plain(), problem).decisions
+    np.testing.assert_allclose(dr.play(Homing(), problem).decisions, expected, atol=1e-13)
+
+
 def test_omgd_counts_the_steps_that_it_skips_and_skips_none_of_a_custom_loss():
     calls = []
 

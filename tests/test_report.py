@@ -101,7 +101,7 @@ def test_slow_work_shows_a_bar_to_a_person_only(monkeypatch, capsys, terminal, s
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     monkeypatch.setenv("DYNREGRET_PROGRESS", setting)
-    assert list(_progress.blocks(5, 2.5e7, "counting")) == [(0, 2), (2, 4), (4, 5)]
+    assert list(_progress.blocks(5, 2.5e7, "counting")) == [(0, 1), (1, 3), (3, 5)]
     assert ("counting" in capsys.readouterr().err) == shown
 
 

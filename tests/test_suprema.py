@@ -173,3 +173,12 @@ def test_the_longest_single_move_is_bracketed(losses, domain, longest, is_exact)
     for power, found in ((1, problem.max_path_length), (2, problem.max_squared_path_length)):
         assert found.lower - 1e-12 <= longest**power <= found.upper + 1e-12
         assert found.exact == is_exact
+
+
+def test_a_search_compiled_for_its_dimension_finds_the_same_brackets():
+    long = make_problem("huber", "simplex", 3, 2100)
+    short = dr.Problem(long.losses[:30], long.domain)
+    with interpreted():
+        expected = short.gradient_changes
+    np.testing.assert_allclose(long.gradient_changes.lower[:30], expected.lower, rtol=1e-7)
+    np.testing.assert_allclose(long.gradient_changes.upper[:30], expected.upper, rtol=1e-7)
