@@ -59,6 +59,14 @@ class Landscape:
     def _scales(self) -> Array:
         return np.array([self.finite_smoothness, self.stall])
 
+    def part(self, losses: Loss, rows: slice) -> "Landscape":
+        """That of `losses`, which are these rounds. Slicing is quicker than starting afresh."""
+        part = object.__new__(Landscape)
+        vars(part).update(vars(self), losses=losses, _scales=self._scales[:, rows].copy())
+        for name in ("convexity", "smoothness", "condition", "finite_smoothness", "stall"):
+            setattr(part, name, getattr(self, name)[rows])
+        return part
+
     def sample(self, points: Array, shift: int = 0, gradients: bool = False) -> Samples:
         """f_t at points[t + shift]; an index past either end takes the nearest row."""
         numbers, slopes = self._evaluate(points, shift, gradients, self._scales)

@@ -2,6 +2,7 @@
 
 from .._lazy import cached_property
 from ..interval import Interval
+from .landscape import Landscape
 from .minimizers import Comparators
 from .problem import Problem
 
@@ -16,6 +17,10 @@ class ProblemPart(Problem):
         self.losses, self.domain, self.solver = whole.losses[first:stop], whole.domain, whole.solver
         self.rounds, self.dim = stop - first, whole.dim
         self._whole, self._rows, self._later = whole, slice(first, stop), slice(first + 1, stop)
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        return self._whole.landscape.part(self.losses, self._rows)
 
     @cached_property
     def certified_minimizers(self) -> Comparators:
