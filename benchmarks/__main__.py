@@ -5,6 +5,7 @@ import importlib
 
 SECTIONS = {
     "play": "against_jax",
+    "short": "against_jax",
     "compare": "against_jax",
     "targets": "targets",
     "survey": "survey",
@@ -14,7 +15,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all but survey"
 )
-sections = parser.parse_args().sections or ["play", "compare", "targets"]
+sections = parser.parse_args().sections or ["play", "short", "compare", "targets"]
 if unknown := set(sections) - set(SECTIONS):
     parser.error(f"no section {', '.join(unknown)}")
 for section in sections:

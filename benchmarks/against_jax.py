@@ -44,17 +44,18 @@ SWORD = (
     peer.sword_plus_plus,
 )
 
-# name, contenders, rounds, the dimension of the target, and two neighbours
+NARROW, WIDE = (7, 9, 13, 19), (700, 997, 1024, 1500)
+# name, contenders, rounds, the dimension of the target, and its neighbours
 WORKLOADS = [
-    ("OGD, Huber, ball", OGD, 100_000, 10, (7, 19)),
-    ("OEGD, shared Hessian, ball", OEGD, 100_000, 10, (7, 19)),
-    ("OMGD, K = 20, dense Hessians, box", BOX, 10_000, 10, (7, 19)),
-    ("OMGD, K = 20, dense Hessians, simplex", SIMPLEX, 10_000, 10, (7, 19)),
-    ("Sword++, 8 base learners, Huber, ball", SWORD, 20_000, 10, (7, 19)),
+    ("OGD, Huber, ball", OGD, 100_000, 10, NARROW),
+    ("OEGD, shared Hessian, ball", OEGD, 100_000, 10, NARROW),
+    ("OMGD, K = 20, dense Hessians, box", BOX, 10_000, 10, NARROW),
+    ("OMGD, K = 20, dense Hessians, simplex", SIMPLEX, 10_000, 10, NARROW),
+    ("Sword++, 8 base learners, Huber, ball", SWORD, 20_000, 10, NARROW),
     # Short enough for both sides to reuse their output's memory, and then long enough not to.
-    ("OGD, Huber, ball", OGD, 2000, 1000, (700, 1500)),
-    ("OGD, Huber, ball", OGD, 10_000, 1000, (700, 1500)),
-    ("Sword++, 8 base learners, Huber, ball", SWORD, 2000, 1000, (700, 1500)),
+    ("OGD, Huber, ball", OGD, 2000, 1000, WIDE),
+    ("OGD, Huber, ball", OGD, 10_000, 1000, WIDE),
+    ("Sword++, 8 base learners, Huber, ball", SWORD, 2000, 1000, WIDE),
 ]
 
 
@@ -112,6 +113,16 @@ def play_table():
         print_row(
             name, rounds, dim, f"{ours:.0f}", f"{theirs:.0f}", f"{theirs / ours:.1f}×", others
         )
+
+
+def short_table():
+    lengths = (100, 1000, 3000, 10_000)
+    columns = (f"T = {rounds}" for rounds in lengths)
+    print_header("Short runs at d = 10: µs a run, and the speed-up", "workload", *columns)
+    for name, contenders, _, dim, _ in WORKLOADS:
+        if dim == 10:
+            times = {rounds: one_run(contenders, rounds, dim) for rounds in lengths}
+            print_row(name, *(f"{a * T / 1e3:.0f}, {b / a:.1f}×" for T, (a, b) in times.items()))
 
 
 def compare_table():
