@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._compile import fixed_lengths
-from ._inputs import Array, aligned_copy, as_point, require_kind
+from ._inputs import WORTH_ALIGNING, Array, aligned_copy, as_point, require_kind
 from .domains import Domain
 from .learners.base import Learner, Rule, Setting, State
 
@@ -54,7 +54,8 @@ def copied(state: State, axes: int = 0) -> State:
 
 
 def _copy(array: Array) -> Array:
-    return aligned_copy(array) if array.dtype == float else array.copy()
+    is_large = array.size >= WORTH_ALIGNING and array.dtype == float
+    return aligned_copy(array) if is_large else array.copy()
 
 
 def all_finite(state: State, values: Array) -> bool:

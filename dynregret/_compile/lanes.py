@@ -232,9 +232,12 @@ class Pass:
             return [multiply_add(builder, shared, *p) for p in zip(others, totals, strict=True)]
 
         if self.fixed is None:
-            widths = (REDUCING[0] // len(rows), 1)
+            widths = (REDUCING[0] // len(rows), 4, 1)
             partial = self._accumulate(step, widths, count=len(rows))
-            return [_fold(builder, add, [p, _widened(builder, q)], 4) for p, q in partial]
+            return [
+                _fold(builder, add, [_widened(builder, last), *others], 4)
+                for *others, last in partial
+            ]
         totals: list[Any] = [None] * len(rows)
         for span in self._spans():
             totals = step(*span, totals)
