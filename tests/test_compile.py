@@ -46,8 +46,8 @@ def products(x, square, tall):
 
 @pytest.mark.parametrize(
     ("rows", "dim", "fixed"),
-    [(1 + dim % 7, dim, (1 + dim % 7, dim)) for dim in range(1, 12)]
-    + [(8, 77, (8,)), (6, 41, (6,)), (70, 3, (3,)), (9, 13, ()), (3, 5, None)],
+    [(1 + dim % 7, dim, (1 + dim % 7, dim)) for dim in range(1, 14)]
+    + [(27, 27, (27,)), (8, 77, (8,)), (6, 41, (6,)), (70, 3, (3,)), (9, 13, ()), (3, 5, None)],
 )
 def test_matrix_products_agree_with_numpy_for_every_remainder(rows, dim, fixed):
     rng = np.random.default_rng(dim)

@@ -6,7 +6,18 @@ from typing import Any
 
 from numba.core import cgutils, types
 
-from .lanes import Operand, Pass, intrinsic, keep_rolled, mix, multiply_add, pick, require_equal
+from .lanes import (
+    LANE,
+    Operand,
+    Pass,
+    filled,
+    intrinsic,
+    keep_rolled,
+    mix,
+    multiply_add,
+    pick,
+    require_equal,
+)
 from .layout import (
     DOUBLE,
     INDEX,
@@ -23,7 +34,7 @@ from .layout import (
 )
 
 LARGEST_BY_DIAGONALS = 9  # past this, the sums across lanes cost less than the diagonals' set-up
-MOST_UNROLLED = 100  # products; with more, LLVM runs out of registers
+MOST_UNROLLED = 24 * 24  # entries; with more, LLVM runs out of registers
 _opaque = intrinsic("arithmetic.fence")  # stops LLVM from merging a shuffle into a slower one
 
 
@@ -65,18 +76,21 @@ class Matrix:
 
     def times(self, vector: Operand) -> Any:
         """matrix @ vector. Rows share each read of the vector, and their sums across lanes."""
+
+        def partial_products(indices: list[Any]) -> list[Any]:
+            rows = map(self._row, indices)
+            return Pass(self.context, self.builder, [vector, *rows]).partial_products()
+
+        return self._by_rows(partial_products, vector.fixed)
+
+    def _by_rows(self, partial_products: Callable[..., list[Any]], columns: int | None) -> Any:
         builder, rows = self.builder, self.kind.shape[0]
-
-        def products(indices: list[Any]) -> Any:
-            sweep = Pass(self.context, builder, [vector, *map(self._row, indices)])
-            return _sum_each(builder, sweep.partial_products())
-
-        if rows and vector.fixed and rows * len(chunks(vector.fixed)) <= MOST_UNROLLED:
+        if rows and columns and rows * columns <= MOST_UNROLLED:
             blocks = [[INDEX(start + i) for i in range(width)] for start, width in chunks(rows)]
-            return pack(builder, list(map(products, blocks)))
+            return pack(builder, [_sum_each(builder, partial_products(block)) for block in blocks])
         data, finish = self._scratch(rows, self.rows)
-        for indices in self._blocks():
-            store(builder, data, indices[0], products(indices))
+        for block in self._blocks():
+            store(builder, data, block[0], _sum_each(builder, partial_products(block)))
         return finish()
 
     def weighted_by(self, weights: Operand) -> Any:
@@ -96,11 +110,26 @@ class Matrix:
         return finish()
 
     def symmetric_times(self, vector: Operand) -> Any:
-        """For a symmetric matrix both products are the same, so take the quicker."""
-        size = vector.fixed
-        if size is None or size > LARGEST_BY_DIAGONALS or self.kind.shape != (size, size):
+        """For a finite symmetric matrix both products are the same, so take the quicker."""
+        builder, size = self.builder, vector.fixed
+        if size is None or self.kind.shape != (size, size):
             return self.times(vector)
-        return self._in_registers(vector, size, size, by_diagonals=True)
+        if size <= LARGEST_BY_DIAGONALS:
+            return self._in_registers(vector, size, size, by_diagonals=True)
+        parts = {start: vector.read(INDEX(start), 4) for start in range(0, size - 3, 4)}
+        # A row's last four entries take one load. Those among them already counted meet zeros.
+        for i in range(size - size % 4, size):
+            tail, entry = parts.get(size - 4, filled(parts[0], 0.0)), vector.element(INDEX(i))
+            parts[size - 4] = builder.insert_element(tail, entry, LANE(i - size + 4))
+
+        def partial_products(indices: list[Any]) -> list[Any]:
+            totals: list[Any] = [None] * len(indices)
+            for start, lanes in parts.items():
+                rows = [load(builder, self._address(i), INDEX(start), 4) for i in indices]
+                totals = [multiply_add(builder, lanes, *p) for p in zip(rows, totals, strict=True)]
+            return totals
+
+        return self._by_rows(partial_products, size)
 
     def _in_registers(self, weights: Operand, rows: int, columns: int, by_diagonals: bool) -> Any:
         """Term k of a block of rows gives lane l the entry of row k, or else that of row l XOR k.

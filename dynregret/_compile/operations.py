@@ -43,7 +43,7 @@ def squared_distance(x: Array, y: Array) -> float:
 
 @primitive
 def symmetric_product(matrix: Array, x: Array) -> Array:
-    """matrix @ x, for a symmetric matrix that the loop does not change."""
+    """matrix @ x, for a finite symmetric matrix that the loop does not change."""
     return matrix @ x
 
 
