@@ -116,7 +116,7 @@ def play(
 
     state, oracle = begin(rule, start, domain), Oracle(problem.losses)
     decisions, values = aligned_empty((rounds if keep_decisions else 0, dim)), np.empty((1, rounds))
-    fixed = lengths_to_fix(state, max(steps, 4 * rounds))  # a round's loss and record cost too
+    fixed = lengths_to_fix(state, max(steps, 4 * rounds))  # a round is more than its steps
     spans = blocks(rounds, rule.steps_a_round() * problem.losses.cost(), "play")
     is_own = not is_built_in(type(rule))
     for first, stop in _first_round_apart(spans) if is_own else spans:

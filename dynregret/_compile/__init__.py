@@ -4,7 +4,7 @@ Losses, domains and update rules are `Piece`s whose methods are ordinary NumPy. 
 pieces is compiled by numba for their classes, or runs as it stands if one of them is plain Python.
 
 - `layout`, `buffers`: how vectors and tables are held in compiled code, and kept alive
-- `lanes`, `matrices`: instructions for one pass over vectors, and for a table times a vector
+- `lanes`, `passes`, `matrices`: instructions for a register, a vector, and a table times a vector
 - `overloads`, `operations`, `indexing`: the part of NumPy that compiled vectors support
 - `arrays`: vectors to and from ordinary arrays
 - `inlining`, `pieces`: functions, and objects with their methods, in compiled code

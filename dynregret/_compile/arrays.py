@@ -11,8 +11,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import box, intrinsic, lower_cast, overload, overload_attribute
 
-from .lanes import Operand, Pass, require_equal, same
+from .lanes import same
 from .layout import ARRAY, INDEX, Access, VectorType, borrow, new_array, peek
+from .passes import Operand, Pass, require_equal
 
 _FLOAT64 = np.dtype(float).num
 _THROUGH_ARRAYS = (

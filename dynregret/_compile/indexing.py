@@ -1,4 +1,4 @@
-"""Reads and writes the entries and rows of compiled vectors and tables."""
+"""Reads and writes the entries and rows of compiled vectors and tables, with hints on memory."""
 
 import math
 import operator
@@ -8,22 +8,12 @@ from numba.core import cgutils, types
 
 from .._inputs import Array
 from .buffers import switch_spare
-from .lanes import (
-    Operand,
-    Pass,
-    require_equal,
-    same,
-)
-from .layout import (
-    INDEX,
-    Access,
-    TableType,
-    VectorType,
-    borrow,
-    prefetch_lines,
-    table_parts,
-)
+from .lanes import same
+from .layout import INDEX, Access, TableType, VectorType, borrow, prefetch_lines, table_parts
 from .overloads import define, is_number, is_vector, pass_over, primitive
+from .passes import Operand, Pass, require_equal
+
+WIDE_ROW, LARGE_TABLE = 128, 2**18  # numbers; from these sizes on, records bypass the caches
 
 
 @primitive
@@ -49,7 +39,7 @@ def prefetch(table: Array, index: int, turn: int) -> None:
 
 @primitive
 def keep_spare(table: Array, on: bool) -> None:
-    """While on, a freed vector's memory serves the next."""
+    """While on, a freed vector's memory serves the next. Any table of the loop tells its kind."""
 
 
 def _indices(kind: Any) -> list[Any]:
@@ -120,8 +110,8 @@ def _record(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     if kinds[2] != VectorType(None):
         return _set_item(context, builder, kinds, args)
     rows, columns = table_parts(context, builder, kinds[0], args[0])[1]
-    is_wide = builder.icmp_signed(">=", columns, INDEX(128))
-    is_large = builder.icmp_signed(">=", builder.mul(rows, columns), INDEX(2**18))
+    is_wide = builder.icmp_signed(">=", columns, INDEX(WIDE_ROW))
+    is_large = builder.icmp_signed(">=", builder.mul(rows, columns), INDEX(LARGE_TABLE))
     with builder.if_else(builder.and_(is_wide, is_large)) as (past_caches, as_usual):
         with past_caches:
             sweep = pass_over(context, builder, kinds[2:], args[2:])
@@ -155,17 +145,15 @@ def _prefetch(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-define(prefetch, lambda *kinds: types.none, _prefetch, 3)
-define(operator.getitem, _item_type, _get_item, 2)
-define(operator.setitem, _set_item_type, _set_item, 3)
-define(record, _set_item_type, _record, 3)
-
-
 def _keep_spare(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
     switch_spare(builder, args[1])
     return context.get_dummy_value()
 
 
+define(prefetch, lambda *kinds: types.none, _prefetch, 3)
+define(operator.getitem, _item_type, _get_item, 2)
+define(operator.setitem, _set_item_type, _set_item, 3)
+define(record, _set_item_type, _record, 3)
 define(keep_spare, lambda *kinds: types.none, _keep_spare, 2)
 define(move_row, lambda *kinds: _set_item_type(*kinds) and types.float64, _move_row, 3)
 define(len, lambda kind: types.intp, _length, 1)

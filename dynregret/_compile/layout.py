@@ -2,7 +2,7 @@
 
 A vector is an immutable value. If its length is known at compile time it lives in SIMD registers.
 Otherwise it is a buffer times a scale, so that `a * x` costs no pass over memory. A table is a
-borrowed array of two or more axes, whose rows are vectors; it has no reference count to maintain.
+borrowed array whose rows are vectors; it has no reference count to maintain.
 """
 
 import math

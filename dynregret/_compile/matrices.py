@@ -6,18 +6,7 @@ from typing import Any
 
 from numba.core import cgutils, types
 
-from .lanes import (
-    LANE,
-    Operand,
-    Pass,
-    filled,
-    intrinsic,
-    keep_rolled,
-    mix,
-    multiply_add,
-    pick,
-    require_equal,
-)
+from .lanes import LANE, filled, intrinsic, mix, multiply_add, pick
 from .layout import (
     DOUBLE,
     INDEX,
@@ -32,6 +21,7 @@ from .layout import (
     store,
     table_parts,
 )
+from .passes import Operand, Pass, keep_rolled, require_equal
 
 LARGEST_BY_DIAGONALS = 9  # past this, the sums across lanes cost less than the diagonals' set-up
 MOST_UNROLLED = 24 * 24  # entries; with more, LLVM runs out of registers

@@ -14,24 +14,11 @@ from numba.core import cgutils, types
 from numba.extending import overload_method
 
 from .._inputs import Array
-from .lanes import (
-    Emit,
-    Operand,
-    add,
-    filled,
-    intrinsic,
-    multiply,
-    same,
-    subtract,
-)
-from .layout import (
-    DOUBLE,
-    INDEX,
-    TableType,
-    VectorType,
-)
+from .lanes import Emit, add, filled, intrinsic, multiply, same, subtract
+from .layout import DOUBLE, INDEX, TableType, VectorType
 from .matrices import Matrix
 from .overloads import define, is_number, is_vector, pass_over, primitive
+from .passes import Operand
 
 
 @primitive

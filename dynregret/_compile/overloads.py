@@ -10,15 +10,9 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import overload
 
 from .inlining import Function
-from .lanes import (
-    Emit,
-    Operand,
-    Pass,
-)
-from .layout import (
-    TableType,
-    VectorType,
-)
+from .lanes import Emit
+from .layout import TableType, VectorType
+from .passes import Operand, Pass
 
 
 def define(function: Any, result_type: Callable[..., Any], emit: Emit, arity: int) -> None:

@@ -123,7 +123,7 @@ def _jitted(function: Any, fixed: tuple[int, ...] | None) -> Any:
     def adopt(value: Any) -> Any:
         if fixed is None or not isinstance(value, np.ndarray) or value.dtype != np.float64:
             return value
-        shape = tuple(size if size in fixed else None for size in value.shape)
+        shape = tuple(size if size and size in fixed else None for size in value.shape)
         return _Constant(np.ascontiguousarray(value), array_type(shape)) if shape else value
 
     names = function.__globals__
@@ -184,7 +184,6 @@ def _get_attribute(context: Any, builder: Any, piece: PieceType, value: Any, nam
     kind = piece.members[name]
     member = getattr(context.make_helper(builder, piece, value), f"field_{name}")
     if isinstance(kind, VectorType):
-        return borrow(
-            context, builder, kind, *table_parts(context, builder, _held_as(kind), member)
-        )
+        data, shape = table_parts(context, builder, _held_as(kind), member)
+        return borrow(context, builder, kind, data, shape)
     return impl_ret_borrowed(context, builder, kind, member)
