@@ -1,7 +1,7 @@
 """Instructions on SIMD registers, whose lanes each hold a float64.
 
-The order of every sum is fixed by this package, and the only liberty given to LLVM is to fuse a multiply
-with an add. NaN checks and compensated sums elsewhere therefore keep their meaning.
+We fix the order of every sum, and the only liberty given to LLVM is to fuse a multiply with an add.
+NaN checks and compensated sums elsewhere therefore keep their meaning.
 """
 
 from collections.abc import Callable, Sequence
