@@ -7,11 +7,14 @@ dependencies:
   - python>=3.11
   - make
   - pip
+  - cloudpickle>=3.1
   - cvxpy>=1.6
   - matplotlib-base>=3.10
-  - numba>=0.68
+  - narwhals>=2.0
+  - numba<0.69,>=0.68
   - numpy>=2.0
   - pandas>=2.2
+  - psutil>=6.0
   - scipy>=1.15
   - tqdm>=4.66
   # notebooks
@@ -23,11 +26,14 @@ dependencies:
   - typst-py>=0.14
   # test
   - hypothesis>=6.130
+  - mpmath>=1.3
   - mypy>=1.15
   - nbval>=0.11
+  - polars>=1.20
   - pytest>=8.3
   - pytest-xdist>=3.6
   - ruff>=0.11
+  - xarray>=2025.1
   # dask
   - distributed>=2025.1
   - pip:

@@ -1,14 +1,17 @@
 """Run online convex optimization algorithms, and check each run against its theorem."""
 
-from .claims import CLAIMS, Check, Claim, Report, verify
+from importlib import import_module
+from types import ModuleType
+
+from .checks import Check, Claim, Report
 from .domains import Ball, Box, Domain, Simplex
-from .experiments import datasets, families, scenarios
+from .experiments import datasets, scenarios
 from .experiments.adversary import Duel, adversary
 from .experiments.compare import SeedError, compare
 from .experiments.comparison import Comparison
-from .experiments.falsify import Finding, falsify
 from .experiments.growth import Growth, growth
-from .game import Run, play
+from .game.play import Run, play
+from .game.player import Player
 from .interval import Interval, at_most
 from .learners import (
     OEGD,
@@ -27,12 +30,19 @@ from .learners import (
     SwordPlusPlus,
 )
 from .losses import CustomLoss, Huber, Linear, Logistic, LogWealth, Loss, Quadratic, Squared
-from .player import Player
 from .problem import Problem
+from .search import families
+from .search.falsify import Finding, falsify
+from .theorems.catalogue import CLAIMS as claims
+from .theorems.catalogue import verify
 
-claims = (
-    CLAIMS  # the public name; the subpackage stays importable as `from dynregret.claims import`
-)
+
+def __getattr__(name: str) -> ModuleType:
+    """`dr.plots` is imported on first use, since matplotlib takes a while."""
+    if name != "plots":
+        raise AttributeError(f"module 'dynregret' has no attribute {name!r}")
+    return import_module(".plots", __name__)
+
 
 __all__ = [
     "OEGD",

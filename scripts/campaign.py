@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import dynregret as dr
-from dynregret.experiments.instance import tightness
 from dynregret.experiments.parallel import run_tasks, usable_cores
+from dynregret.search.instance import tightness
 from scripts import records
 from scripts.known_instances import KNOWN
 from scripts.searches import SEARCHES

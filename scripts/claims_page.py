@@ -21,7 +21,7 @@ R is the regret, P the path length, S the squared path length, V the function va
 gradient variation. G is the gradient bound, D the diameter, L the smoothness, λ the strong
 convexity, κ = L/λ, η the step size and K the number of inner steps. r₁ is the initial gap, d₁ the
 initial distance, E = f₁(x₁) − f_T(x_{{T+1}}) and g₂ = Σ‖∇f_t(x_t\\*)‖². The other letters are
-defined in the companion paper and in [each result's file](../dynregret/claims/results).
+defined in the companion paper and in [each result's file](../dynregret/theorems).
 
 All losses are convex. A claim is against any comparators unless its hypotheses say otherwise.
 

@@ -36,6 +36,7 @@ def execute(path: Path, settings: list[str]) -> list[Path]:
         figures, target = folder / "figures", folder / path.name
     with tempfile.TemporaryDirectory() as staging:
         kernel.configure(records.WRITE_TO, Path(staging))
+        os.environ[records.REPLACING] = str(figures)
         executed = papermill.execute_notebook(
             _repeatable(source),
             None,

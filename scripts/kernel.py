@@ -26,7 +26,7 @@ class PatientManager(AsyncKernelManager):
 
 def configure(variable: str, figures: Path) -> None:
     """Have kernels started from here write to, or compare with, the given figures folder."""
-    for name in (records.WRITE_TO, records.COMPARE_WITH, "MPLBACKEND"):
+    for name in (records.WRITE_TO, records.COMPARE_WITH, records.REPLACING, "MPLBACKEND"):
         os.environ.pop(name, None)
     os.environ.update(
         {

@@ -7,15 +7,20 @@
 
 `scripts.execute` names a folder to write to, and `scripts.check` one to compare with. In a
 reader's JupyterLab neither is named, and nothing is read or written.
+
+Last bits differ between processors. So a figure or number that agrees with the stored one, within
+the tolerance of the check, is written as it was stored, and git sees no change.
 """
 
 import io
 import os
 import re
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
@@ -36,6 +41,7 @@ class Publisher:
         self._notebook = notebook
         self._write_to = os.environ.get(records.WRITE_TO)
         self._compare_with = os.environ.get(records.COMPARE_WITH)
+        self._replacing = os.environ.get(records.REPLACING)
         self._record = {"figures": {}, "numbers": {}, "tables": {}, "verdicts": {}}
         self._save()
 
@@ -48,13 +54,20 @@ class Publisher:
         figure = plt.gcf()
         png, plotted = _png(figure), series.extract(figure)
         plt.close(figure)
+        if kept := self._unchanged_files(name, png, plotted, tolerance):
+            png = kept[1].read_bytes()
         display(
             {"image/png": png, "text/plain": f"<Figure {name}>"},
             metadata={"figure": name, "image/png": {"width": round(110 * figure.get_figwidth())}},
             raw=True,
         )
         self._keep("figures", name, {"data": data})
-        if self._write_to:
+        if kept:
+            for stored, fresh in zip(
+                kept, records.figure_files(Path(self._write_to), name), strict=True
+            ):
+                shutil.copy(stored, fresh)
+        elif self._write_to:
             pdf_path, png_path, data_path = records.figure_files(Path(self._write_to), name)
             figure.savefig(
                 pdf_path, metadata=dict.fromkeys(["CreationDate", "Creator", "Producer"])
@@ -103,10 +116,29 @@ class Publisher:
         ]
         self._keep("verdicts", case, rows, tolerance, absolute=tolerance)
 
+    def _unchanged_files(self, name, png, plotted, tolerance) -> list[Path]:
+        """The stored files of this figure, if they have the same data and the same look."""
+        files = records.figure_files(Path(self._replacing), name) if self._replacing else []
+        if not files or not all(file.exists() for file in files):
+            return []
+        same_data = not series.differences(records.read(files[2]), plotted, name, tolerance)
+        return files if same_data and _look_alike(files[1].read_bytes(), png) else []
+
     def _keep(self, section, name, value, tolerance=0.0, absolute=NOISE) -> None:
         if name in self._record[section] and (self._write_to or self._compare_with):
             raise ValueError(f"{name!r} is already among this notebook's {section}")
-        value = self._record[section][name] = records.plain(value)
+        value = records.plain(value)
+        if (
+            self._replacing
+            and (path := records.data_path(Path(self._replacing), self._notebook)).exists()
+        ):
+            earlier = records.read(path)[section].get(name, "nothing")
+            value = (
+                value
+                if any(records.differences(earlier, value, name, tolerance, absolute))
+                else earlier
+            )
+        self._record[section][name] = value
         self._save()
         if self._compare_with:
             stored = self._stored(self._notebook)[section].get(name, "nothing")
@@ -124,6 +156,12 @@ def _refuse(differences: list[str]) -> None:
     if differences:
         heading = "This run differs from figures/data/. If that is meant, run `make`."
         raise AssertionError("\n".join([heading, *differences[:5]]))
+
+
+def _look_alike(first: bytes, second: bytes) -> bool:
+    """A last bit can tip a few pixels, or the palette by a shade. A new style does more."""
+    a, b = (np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int) for png in (first, second))
+    return a.shape == b.shape and np.count_nonzero(abs(a - b).max(axis=2) > 16) <= 20
 
 
 def _png(figure: Figure) -> bytes:

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 DIGITS = 7
 # Environment variables that give a kernel the figures folder to write to, or to compare with.
 WRITE_TO, COMPARE_WITH = "DYNREGRET_WRITE_TO", "DYNREGRET_COMPARE_WITH"
+REPLACING = "DYNREGRET_REPLACING"  # and the folder whose files the written ones will replace
 
 
 def plain(value):

@@ -3,8 +3,8 @@
 import math
 
 import dynregret as dr
-from dynregret.experiments.families import linear, quadratic, regression
 from dynregret.learners.omgd import steps_for_distance
+from dynregret.search.families import linear, quadratic, regression
 
 BALL, BOX, SIMPLEX = dr.Ball(), dr.Box(-1, 1), dr.Simplex()
 START = {"search_start": True}

@@ -41,7 +41,8 @@ def make_losses(kind, rounds, domain, rng, pace=1.0, reach=1.0, scale=1.0, offse
     if kind == "linear":
         return dr.Linear(scale * walk(dim))
     if kind == "log-wealth":
-        return dr.LogWealth(np.exp(0.5 * walk(dim)))
+        relatives = np.exp(0.5 * walk(dim))
+        return dr.LogWealth(relatives / max(1, relatives.max() / 3))  # or they look like prices
     if kind in ("isotropic", "shared", "varying", "singular"):
         centers = domain.center + reach * walk(dim)
         if kind in ("isotropic", "shared"):

@@ -274,17 +274,15 @@ def test_a_default_report_has_the_true_claims_and_no_false_one(name):
 # Hypotheses
 
 
-def as_custom(problem, **promises):
+def as_custom(problem, smoothness=None, **promises):
     """The same losses, of which only λ and the `promises` are known."""
     losses, convexity = problem.losses, problem.strong_convexity
-    custom = dr.CustomLoss(losses.value, losses.gradient, T, 3, None, convexity, **promises)
+    custom = dr.CustomLoss(losses.value, losses.gradient, T, 3, smoothness, convexity, **promises)
     return dr.Problem(custom, problem.domain)
 
 
 def smooth_on_the_domain(problem):
-    custom = as_custom(problem, nonnegative=True)
-    custom.losses.smoothness = problem.smoothness
-    return custom
+    return as_custom(problem, problem.smoothness, nonnegative=True)
 
 
 def lowered(problem):

@@ -15,7 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import dynregret as dr
-from dynregret import _progress
+from dynregret._support import progress as _progress
 from dynregret.experiments import parallel
 
 LEARNERS = {"OGD": dr.OGD(), "Sword": dr.Sword()}

@@ -176,6 +176,16 @@ def test_the_cache_serves_a_second_process_and_notices_an_edit_in_another_file(i
     assert run(PLAY) == "-0.5"
 
 
+@pytest.mark.parametrize(("suffix", "share"), [("nbi", 0), ("nbi", 0.5), ("nbc", 0), ("nbc", 0.5)])
+def test_a_damaged_cache_is_rebuilt(install, suffix, share):
+    package, run = install
+    run(PLAY)
+    (damaged,) = package.rglob(f"*play_rounds*.{suffix}")
+    damaged.write_bytes(damaged.read_bytes()[: int(share * damaged.stat().st_size)])
+    assert run(PLAY) == "-0.25"
+    assert run(FORBID_COMPILING + PLAY) == "-0.25"
+
+
 def test_it_runs_where_no_folder_can_be_written(install, tmp_path):
     package, run = install
     # A file in each folder's place refuses even a user whom permissions would not stop.

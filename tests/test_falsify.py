@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import dynregret as dr
-from dynregret.experiments.families import linear, quadratic, regression
-from dynregret.experiments.instance import Instance, tightness
-from dynregret.experiments.replay import replay_code
+from dynregret.search.families import linear, quadratic, regression
+from dynregret.search.instance import Instance, tightness
+from dynregret.search.replay import replay_code
 from scripts.searches import SEARCHES
 
 # Nearly everything is on one loss and domain, because each new pair costs a compilation.

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dynregret as dr
-from dynregret._rounding import prefix_sums
+from dynregret._support.rounding import prefix_sums
 from dynregret.interval import Interval
 
 FORMULAS = {

@@ -13,7 +13,7 @@ def test_values_and_gradients_match_the_formula_compiled_or_not(kind):
     points = random_points(problem.domain, 40, np.random.default_rng(1))
     values, gradients = values_along(problem.losses, points)
     offsets = 0 if problem.losses.offsets is None else problem.losses.offsets
-    compiled = problem.landscape.sample(points, gradients=True)
+    compiled = problem.evaluator.sample(points, gradients=True)
     np.testing.assert_allclose(compiled.values.lower + offsets, values, atol=1e-13)
     np.testing.assert_allclose(compiled.gradients, gradients, atol=1e-13)
     for t, x in enumerate(points):

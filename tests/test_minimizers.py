@@ -15,7 +15,7 @@ from instances import (
 )
 
 import dynregret as dr
-from dynregret.problem import minimizers
+from dynregret.problem.certificates import certify
 from dynregret.problem.part import ProblemPart
 
 plain_python = pytest.mark.usefixtures("plain_python")
@@ -147,7 +147,7 @@ def test_the_certificate_of_a_wrong_point_covers_the_truth(domain, error):
     problem = make_problem("varying", domain, 3, 20)
     noise = error * np.random.default_rng(0).normal(size=(20, 3))
     wrong = project(problem.domain, problem.minimizers + noise)
-    found, truth = minimizers._certify(problem.landscape, wrong), problem.certified_minimizers
+    found, truth = certify(problem.evaluator, wrong), problem.certified_minimizers
     distances = np.linalg.norm(wrong - truth.points, axis=1)
     assert (distances <= found.radii.upper + found.radii.rounding).all()
     assert (found.values.lower - found.values.rounding <= truth.values.upper).all()

@@ -65,6 +65,23 @@ def test_executing_again_repeats_every_byte(project):
     assert contents(project) == before
 
 
+def test_a_change_in_the_last_bits_is_not_written_but_a_change_of_style_is(project):
+    def figures():
+        return {
+            path.name: data for path, data in contents(project).items() if path.suffix != ".ipynb"
+        }
+
+    before = figures()
+    edit(project, "1.5 * rounds", "1.500001 * rounds")
+    edit(project, "step / 3", "step / 3.000001")
+    assert script("execute", project).returncode == 0
+    assert figures() == before
+    edit(project, "* rounds])", "* rounds], color='red')")
+    assert script("execute", project).returncode == 0
+    changed = {name for name, data in figures().items() if data != before[name]}
+    assert changed == {"trial.pdf", "trial.png", "trial.json"}
+
+
 def test_the_check_fails_on_just_the_changed_cells_and_writes_nothing(project):
     edit(project, "print(rounds)", "print(rounds + 1)")
     edit(project, "1.5 * rounds", "1.501 * rounds")

@@ -17,7 +17,7 @@ from instances import (
 
 import dynregret as dr
 from dynregret._compile import interpreted
-from dynregret.claims import quantities
+from dynregret.checks import quantities
 
 SEEDS = st.integers(0, 2**32 - 1)
 SCALES = (1e-10, 1e10)
@@ -44,12 +44,14 @@ def runs(problem, rng, count, stretch=1.0):
         yield name, run, choices[rng.integers(len(choices))]
 
 
-def assert_holds(name, run, comparators):
+def assert_holds(name, run, comparators, extreme=False):
     for check in dr.verify(run, comparators=comparators).values():
         if check.verdict == "not applicable":
             assert name in MAY_NOT_APPLY or (name, check.id) == ("entropy", "hedge.regret"), check
             continue
-        assert check.verdict == "holds", (name, check)
+        # Far from the origin, or with a step of 10⁹, rounding can be as large as a tight side.
+        swallowed = extreme and "the allowance for rounding" in check.reason
+        assert check.verdict == ("inconclusive" if swallowed else "holds"), (name, check)
         assert np.isfinite(check.allowance).all()
         assert [step for step in check.steps if step.verdict == "violated"] == [], (name, check)
 
@@ -73,8 +75,11 @@ def test_no_true_claim_fails(loss, seed):
     chosen = {name: values[rng.integers(len(values))] for name, values in options.items()}
     with interpreted():
         problem = make_problem(loss, seed=seed, **chosen)
-        for case in runs(problem, rng, 3, stretch=10.0 ** rng.choice([-9, -3, 0, 0, 3, 9])):
-            assert_holds(*case)
+        stretch = 10.0 ** rng.choice([-9, -3, 0, 0, 3, 9])
+        far = max(chosen["center"], chosen["reach"]) >= 1e6 * chosen["size"]
+        faint = loss.startswith("logistic") and chosen["reach"] < 1  # beside its constant ln 2
+        for case in runs(problem, rng, 3, stretch):
+            assert_holds(*case, extreme=far or faint or abs(np.log10(stretch)) > 3)
 
 
 @pytest.mark.parametrize(("loss", "domain"), [("varying", "ball"), ("huber-ridge", "simplex")])

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import dynregret as dr
-from dynregret import _progress
+from dynregret._support import progress as _progress
 
 AWKWARD = r"<b>50% & $x_1$ \foo{η}"
 

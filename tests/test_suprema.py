@@ -20,7 +20,7 @@ COMPILED = {("logistic", "ball"), ("log-wealth", "box"), ("huber", "simplex")}
 def brackets(problem):
     """Of the second round's sup ‖∇f‖, and its changes in value and in gradient."""
     terms = (
-        suprema.gradient_norms(problem.landscape),
+        suprema.gradient_norms(problem.evaluator),
         problem.function_changes,
         problem.gradient_changes,
     )
@@ -29,7 +29,7 @@ def brackets(problem):
 
 def cheap_brackets(problem):
     searches = (suprema.function_changes, suprema.gradient_changes)
-    return [search(problem.landscape, search=False)[1] for search in searches]
+    return [search(problem.evaluator, search=False)[1] for search in searches]
 
 
 def assert_encloses(bracket, attained, noise, shortfall):

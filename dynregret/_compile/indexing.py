@@ -6,7 +6,7 @@ from typing import Any
 
 from numba.core import cgutils, types
 
-from .._inputs import Array
+from .._support.inputs import Array
 from .buffers import switch_spare
 from .lanes import same
 from .layout import INDEX, Access, TableType, VectorType, borrow, prefetch_lines, table_parts

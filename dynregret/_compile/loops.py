@@ -1,6 +1,7 @@
 """Entry points from Python: one compiled function for each combination of argument types."""
 
 import hashlib
+import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -88,7 +89,7 @@ class Loop(Generic[Arguments, Result]):
             with suppress(RuntimeError):  # raised when no folder is writable
                 dispatcher.enable_caching()
         try:
-            entry: Callable[Arguments, Result] = dispatcher.compile(signature)
+            entry: Callable[Arguments, Result] = _load_or_compile(dispatcher, signature)
         except NumbaError as error:
             if not foreign:
                 raise
@@ -101,6 +102,15 @@ class Loop(Generic[Arguments, Result]):
             ) from error
         _KEEP_ALIVE.append(dispatcher)
         return entry
+
+
+def _load_or_compile(dispatcher: Any, signature: Any) -> Any:
+    try:
+        return dispatcher.compile(signature)
+    except (EOFError, pickle.UnpicklingError):  # a crash or a full disk cut a cache file short
+        for damaged in Path(dispatcher.stats.cache_path).glob(f"*{dispatcher.__qualname__}*"):
+            damaged.unlink(missing_ok=True)
+        return dispatcher.compile(signature)
 
 
 _KEEP_ALIVE: list[Any] = []  # an entry point does not own its machine code

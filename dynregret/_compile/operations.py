@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import overload_method
 
-from .._inputs import Array
+from .._support.inputs import Array
 from .lanes import Emit, add, filled, intrinsic, multiply, same, subtract
 from .layout import DOUBLE, INDEX, TableType, VectorType
 from .matrices import Matrix

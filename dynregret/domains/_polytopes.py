@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._compile import Loop
-from .._inputs import Array
+from .._support.inputs import Array
 
 Face = tuple[Array, Array]  # origins (m, d) of parallel faces, and their edge vectors (k, d)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._compile import Loop
-from .._inputs import Array
+from .._support.inputs import Array
 
 
 def maximize_on_ball(hessians: Array, slopes: Array, radius: float) -> tuple[Array, Array, Array]:

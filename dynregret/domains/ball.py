@@ -5,10 +5,14 @@ from typing import Any
 import numpy as np
 
 from .._compile import squared_distance
-from .._inputs import Array, as_number, as_point, frozen
-from .._rows import row_norms
+from .._support.inputs import Array, as_number, as_point
+from .._support.labels import axes_of
+from .._support.rounding import EPS
+from .._support.rows import row_norms
+from .._support.sealed import read_only
+from ._newton_steps import step_in_ball
 from ._trust_region import maximize_on_ball
-from .base import Domain, Ends, brief
+from .base import Domain, Ends, Order, brief
 
 
 class Ball(Domain):
@@ -20,13 +24,14 @@ class Ball(Domain):
         self.radius = as_number("radius", radius)
         if not 1e-100 <= self.radius <= 1e100:
             raise ValueError(f"radius must lie between 1e-100 and 1e100, not {self.radius:g}")
-        self.center = frozen(as_point("center", center))
+        self.center = read_only(as_point("center", center))
         self.dim = len(self.center) if np.ndim(center) else None
+        self.coordinates = axes_of("center", center, 1)[0]
         self.diameter = 2 * self.radius
         self.at_origin = not self.center.any()
 
-    def _fill_in(self, dim: int) -> None:
-        self.center = frozen(np.full(dim, self.center))
+    def _fill_in(self, order: Order, dim: int) -> None:
+        self.center = read_only(np.full(dim, self.center[order]))
 
     def nearest(self, y: Array) -> Array:
         squared = float(y @ y) if self.at_origin else squared_distance(y, self.center)
@@ -50,7 +55,7 @@ class Ball(Domain):
         return self.radius
 
     @property
-    def blur(self) -> float:
+    def rounding_length(self) -> float:
         return 0.0 if self.at_origin else float(np.linalg.norm(self.center))
 
     def constraints(self, points: Any) -> list[Any]:
@@ -61,10 +66,11 @@ class Ball(Domain):
     def support(self, directions: Array) -> Array:
         return self.radius * row_norms(directions)
 
-    def nearest_by(self, weights: Array, axes: Array, point: Array) -> Array:
-        pull = weights * (axes @ (point - self.center))
-        peak: Array = maximize_on_ball(-np.diag(weights)[None], pull[None], self.radius)[2][0]
-        return self.center + peak @ axes
+    def newton_step(self, root: Array, gradient: Array, x: Array) -> tuple[Array, Array]:
+        step, held = step_in_ball(root, gradient, x - self.center, self.radius)
+        # Projecting would round away a coordinate that is tiny beside the center's.
+        misses = np.linalg.norm(x + step - self.center) > self.radius * (1 + 4 * EPS)
+        return self.nearest(x + step) if misses else x + step, held
 
     def near_minimizers(self, hessian: Array, centers: Array) -> Array:
         # For fewer rows, the eigendecomposition costs more than the steps that it saves.

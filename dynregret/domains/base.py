@@ -6,21 +6,27 @@ from typing import Any, Self
 import numpy as np
 
 from .._compile import Loop, Piece, fixed_lengths
-from .._inputs import Array, as_number, as_point
-from .._rounding import rounding_unit
-from .._rows import apply, row_dots, row_norms
+from .._support.inputs import Array, as_number, as_point
+from .._support.labels import UNLABELLED, Axis, axes_of, first_labelled, order_of
+from .._support.rounding import rounding_unit
+from .._support.rows import apply, row_dots, row_norms
+from .._support.sealed import Sealed, read_only
+from ._newton_steps import free_step
 from ._trust_region import maximize_on_ball
 
 Ends = tuple[Array, Array]  # a lower and an upper end for each row
 
+Order = list[int] | slice  # picks the coordinates in a new order
 
-class Domain(Piece):
+
+class Domain(Piece, Sealed):
     """A closed, bounded, convex set X.
 
     A subclass gives `nearest`, `support_point` and a `diameter`. All else has a default.
     """
 
     dim: int | None = None
+    coordinates = UNLABELLED
     diameter: float
     center: Array  # the default start, and what tied minimizers are nearest to
 
@@ -39,28 +45,34 @@ class Domain(Piece):
     def project(self, x: Any) -> Array:
         """The point of X nearest to x, as a new array."""
         point = as_point("x", x, self.dim)
-        return self.sized(len(point)).project_rows(point[None])[0]  # type: ignore[no-any-return]
+        sized = self.sized(len(point), axes_of("x", x, 1)[0])
+        return sized.project_rows(point[None])[0]  # type: ignore[no-any-return]
 
-    def sized(self, dim: int) -> Self:
-        """A copy in this dimension, with its center and diameter filled in."""
+    def sized(self, dim: int, coordinates: Axis = UNLABELLED) -> Self:
+        """A copy in this dimension, with its center and diameter filled in. If both it and
+        `coordinates` have labels, it takes their order."""
         if self.dim not in (None, dim):
             raise ValueError(f"the domain has dimension {self.dim}, but the losses have {dim}")
-        sized = copy.copy(self)
-        sized.dim = dim
-        sized._fill_in(dim)
+        labels = first_labelled(coordinates, self.coordinates)
+        sized = self._with(dim=dim, coordinates=labels, _sealed=False)
+        sized._fill_in(order_of("the domain", self.coordinates, coordinates) or slice(None), dim)
+        sized._sealed = True
         return sized
 
-    def _fill_in(self, dim: int) -> None:
+    def _fill_in(self, order: Order, dim: int) -> None:
         vars(self).update(copy.deepcopy(vars(self)))
         if not hasattr(self, "diameter"):
             raise TypeError(f"{type(self).__name__} needs a diameter")
         center = self.center if hasattr(self, "center") else self.nearest(np.zeros(dim))
-        self.center = as_point("the domain's center", center, dim)
+        center = as_point("the domain's center", center, dim, self.coordinates)
+        vars(self)["center"] = read_only(center)
         self._audit(as_number("the domain's diameter", self.diameter, zero_allowed=True))
 
     def _audit(self, diameter: float) -> None:
         """Verdicts rest on the three things that a subclass gives, so try them on each other."""
         name, slack = type(self).__name__, 1e-9 * (diameter + np.linalg.norm(self.center))
+        if np.linalg.norm(self.nearest(self.center.copy()) - self.center) > slack:
+            raise ValueError(f"the center of {name} lies outside it")
         directions = np.random.default_rng(0).normal(size=(8, len(self.center)))
         for unit in directions / row_norms(directions)[:, None]:
             far, near = self.support_point(unit), self.support_point(-unit)
@@ -86,7 +98,7 @@ class Domain(Piece):
         return float(np.linalg.norm(self.center)) + self.outer_radius
 
     @property
-    def blur(self) -> float:
+    def rounding_length(self) -> float:
         """The size of the numbers, other than its result, that a projection rounds."""
         return float(np.linalg.norm(self.center)) + self.diameter
 
@@ -117,7 +129,7 @@ class Domain(Piece):
         """The rows, moved into X if they miss it by rounding; a larger miss is an error."""
         inside = self.project_rows(points)
         miss = row_norms(points - inside)
-        size = row_norms(points) + self.blur
+        size = row_norms(points) + self.rounding_length
         with np.errstate(over="ignore"):  # numbers that came as float32 miss by its rounding
             single = (points.astype(np.float32) == points).all(axis=1)
         allowed = 1e-12 * size + single * 2.0**-22 * np.minimum(size, self.diameter)
@@ -127,9 +139,11 @@ class Domain(Piece):
             raise ValueError(f"{name} lies outside the domain{where}, by {miss[outside[0]]:.4g}")
         return np.where((miss <= rounding_unit(1) * size)[:, None], points, inside)
 
-    def nearest_by(self, weights: Array, axes: Array, point: Array) -> Array | None:
-        """argmin Σ weights_i⟨axes_i, x − point⟩² for orthonormal rows, if found directly."""
-        return None
+    def newton_step(self, root: Array, gradient: Array, x: Array) -> tuple[Array, Array] | None:
+        """The y in X that minimises ⟨g, y − x⟩ + ½‖R(y − x)‖², and the part of its gradient that
+        the boundary holds back. From `nearest` alone, only a y inside X can be found."""
+        y = x + free_step(root, gradient)[0]
+        return (y, 0 * y) if np.array_equal(self.nearest(y.copy()), y) else None
 
     def near_minimizers(self, hessian: Array, centers: Array) -> Array:
         """For each row c, a good first guess at argmin (x − c)ᵀA(x − c) over X."""

@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, as_point, frozen
-from .._rows import row_norms
+from .._support.inputs import Array, as_point
+from .._support.labels import axes_of, first_labelled
+from .._support.rows import row_norms
+from .._support.sealed import read_only
+from ._newton_steps import step_between
 from ._polytopes import Face, longest_path, maximize_on_faces, maximize_on_vertices
-from .base import Domain, Ends, brief
+from .base import Domain, Ends, Order, brief
 
 MAX_VERTEX_DIM = 12  # 2^d vertices
 MAX_FACE_DIM = 6  # 3^d faces
@@ -22,10 +25,9 @@ class Box(Domain):
 
     def __init__(self, lower: Any, upper: Any) -> None:
         self.dim = next((len(end) for end in (lower, upper) if np.ndim(end)), None)
-        self.lower, self.upper = (
-            as_point("lower", lower, self.dim),
-            as_point("upper", upper, self.dim),
-        )
+        self.coordinates = first_labelled(*axes_of("lower", lower, 1), *axes_of("upper", upper, 1))
+        self.lower = as_point("lower", lower, self.dim, self.coordinates)
+        self.upper = as_point("upper", upper, self.dim, self.coordinates)
         if (self.lower > self.upper).any():
             i = np.argmax(self.lower > self.upper)
             raise ValueError(
@@ -34,12 +36,13 @@ class Box(Domain):
             )
         if max(abs(self.lower).max(), abs(self.upper).max()) > 1e100:
             raise ValueError("lower and upper must lie between -1e100 and 1e100")
-        self._fill_in(len(self.lower))
+        self._fill_in(slice(None), len(self.lower))
 
-    def _fill_in(self, dim: int) -> None:
-        self.lower, self.upper = frozen(np.full(dim, self.lower)), frozen(np.full(dim, self.upper))
-        self.center = frozen((self.lower + self.upper) / 2)
-        self.half_widths = (self.upper - self.lower) / 2
+    def _fill_in(self, order: Order, dim: int) -> None:
+        self.lower = read_only(np.full(dim, self.lower[order]))
+        self.upper = read_only(np.full(dim, self.upper[order]))
+        self.center = read_only((self.lower + self.upper) / 2)
+        self.half_widths = read_only((self.upper - self.lower) / 2)
         self.diameter = 2 * float(np.sqrt(self.half_widths @ self.half_widths))
 
     def nearest(self, y: Array) -> Array:
@@ -53,7 +56,7 @@ class Box(Domain):
         return self.diameter / 2
 
     @property
-    def blur(self) -> float:
+    def rounding_length(self) -> float:
         return 0.0
 
     def tangent(self, gradients: Array) -> Array:
@@ -65,13 +68,11 @@ class Box(Domain):
     def support(self, directions: Array) -> Array:
         return abs(directions) @ self.half_widths
 
-    def nearest_by(self, weights: Array, axes: Array, point: Array) -> Array:
-        from scipy.optimize import lsq_linear
-
-        root = np.sqrt(weights)[:, None] * axes
-        matrix, target = root * self.half_widths, root @ (point - self.center)
-        fit = lsq_linear(matrix, target, (-1, 1), "bvls", tol=1e-300, max_iter=5 * len(point))
-        return self.center + self.half_widths * fit.x  # type: ignore[no-any-return]
+    def newton_step(self, root: Array, gradient: Array, x: Array) -> tuple[Array, Array]:
+        low, high = self.lower - x, self.upper - x
+        step, held = step_between(root, gradient, low, high, sums_to_zero=False)
+        y = np.where(step == low, self.lower, np.where(step == high, self.upper, x + step))
+        return self.nearest(y), held
 
     def farthest(self, points: Array) -> Ends:
         distance = row_norms(abs(points - self.center) + self.half_widths)
@@ -95,7 +96,7 @@ class Box(Domain):
     def _maximize_separable(self, diagonals: Array, slopes: Array) -> Array:
         y = np.full(slopes.shape, self.half_widths)
         np.divide(abs(slopes), -diagonals, out=y, where=abs(slopes) < -diagonals * y)
-        return ((diagonals * y / 2 + abs(slopes)) * y).sum(axis=1)  # type: ignore[no-any-return]
+        return ((diagonals * y / 2 + abs(slopes)) * y).sum(axis=1)  # type: ignore[no-any-return, unused-ignore]
 
     def _faces(self) -> Iterator[Face]:
         signs = _signs(len(self.center))

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from .._compile import inline
-from .._inputs import Array, frozen
-from .._rows import apply, row_dots
+from .._support.inputs import Array
+from .._support.rows import apply, row_dots
+from .._support.sealed import read_only
+from ._newton_steps import step_between
 from ._polytopes import Face, longest_path, maximize_on_faces
-from .base import Domain, Ends
+from .base import Domain, Ends, Order
 
 MAX_FACE_DIM = 10  # 2^d faces
 
@@ -21,8 +23,8 @@ class Simplex(Domain):
 
     fields = ("center", "diameter")
 
-    def _fill_in(self, dim: int) -> None:
-        self.center = frozen(np.full(dim, 1 / dim))
+    def _fill_in(self, order: Order, dim: int) -> None:
+        self.center = read_only(np.full(dim, 1 / dim))
         self.diameter = math.sqrt(2) if dim > 1 else 0.0
 
     def nearest(self, y: Array) -> Array:
@@ -40,7 +42,7 @@ class Simplex(Domain):
         return math.sqrt(1 - 1 / len(self.center))
 
     @property
-    def blur(self) -> float:
+    def rounding_length(self) -> float:
         return 1.0
 
     def tangent(self, gradients: Array) -> Array:
@@ -52,14 +54,10 @@ class Simplex(Domain):
     def support(self, directions: Array) -> Array:
         return self.tangent(directions).max(axis=1)  # type: ignore[no-any-return, unused-ignore]
 
-    def nearest_by(self, weights: Array, axes: Array, point: Array) -> Array:
-        from scipy.optimize import nnls
-
-        # The u ≥ 0 that minimises ‖Bu‖² + (Σu − 1)² is a multiple of the minimizer of ‖Bx‖ on X.
-        images = np.sqrt(weights)[:, None] * (axes - (axes @ point)[:, None])
-        matrix = np.vstack([images / (abs(images).max() or 1.0), np.ones(len(point))])
-        shares: Array = nnls(matrix, np.eye(len(matrix))[-1], maxiter=50 * len(point))[0]
-        return shares / float(shares.sum())
+    def newton_step(self, root: Array, gradient: Array, x: Array) -> tuple[Array, Array]:
+        step, held = step_between(root, gradient, -x, np.full(len(x), np.inf), sums_to_zero=True)
+        y = np.maximum(x + step, 0.0)
+        return y / y.sum(), held
 
     def farthest(self, points: Array) -> Ends:
         offsets = points.copy()

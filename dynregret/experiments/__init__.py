@@ -1,1 +1,3 @@
-"""Scenarios, data and experiments."""
+"""Scenarios, data, and learners compared over seeds and horizons."""
+
+from . import worst_cases as worst_cases

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._inputs import Array
+from .._support.inputs import Array
 
 CONFIDENCE = 0.95
 

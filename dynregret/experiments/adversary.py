@@ -13,17 +13,19 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, as_count, as_number, frozen, require_kind, require_memory
-from .._progress import progress
+from .._support.inputs import Array, as_count, as_number, require_kind
+from .._support.memory import require_memory
+from .._support.progress import progress
+from .._support.sealed import StaysReadOnly, read_only
 from ..domains import Ball, Domain
+from ..game.player import Player
 from ..learners.base import Learner, Setting, as_size
 from ..losses import Linear
-from ..player import Player
 from ..problem import Problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Duel:
+class Duel(StaysReadOnly):
     """What the adversary did to a learner: `regret` ≥ `forced` ≥ `bound`, up to rounding.
 
     `play(duel.learner, duel.problem)` repeats the game as a run that can be verified.
@@ -84,8 +86,8 @@ def adversary(
     return Duel(
         player.learner,
         Problem(Linear(gradients), ball),
-        frozen(decisions),
-        frozen(comparators),
+        read_only(decisions),
+        read_only(comparators),
         regret=float(np.sum(gradients * (decisions - comparators))),
         forced=slope * diameter / 2 * float(np.sqrt(np.bincount(blocks)).sum()),
         bound=slope / 4 * math.sqrt(rounds * diameter * (diameter + budget)),

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._inputs import Array, as_count, frozen, require_kind
-from ..game import play
+from .._support.inputs import Array, as_count, require_kind
+from .._support.sealed import ReadOnlyDict, read_only
+from ..game.play import play
 from ..learners import Learner
 from ..problem import Problem
 from .comparison import Comparison
@@ -165,11 +166,11 @@ def _collect(results: dict[Any, dict[str, _Played]]) -> Comparison:
     first = next(iter(results.values()))
 
     def stacked(part: str) -> dict[str, Any]:
-        return {
-            label: frozen(np.array([getattr(runs[label], part) for runs in results.values()]))
+        return ReadOnlyDict(
+            (label, read_only(np.array([getattr(runs[label], part) for runs in results.values()])))
             for label, played in first.items()
             if getattr(played, part) is not None
-        }
+        )
 
     return Comparison(
         tuple(results), stacked("losses"), stacked("gradient_queries"), stacked("regret")

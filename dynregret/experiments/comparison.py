@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from .._inputs import Array
-from .._tables import Table, Tabular
+from .._support.inputs import Array
+from .._support.sealed import StaysReadOnly
+from .._support.tables import Table, Tabular
 from ._statistics import Estimate, digits, mean_over_seeds
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def require_measure(measure: str) -> None:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Tabular):
+class Comparison(Tabular, StaysReadOnly):
     """Each dict is by label, and each array has one row for each of `seeds`.
 
     Intervals are Student-t intervals for the mean over seeds, at 95%.

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._inputs import Array, as_array, as_count, frozen
-from .._tables import Table, Tabular
+from .._support.inputs import Array, as_array, as_count
+from .._support.labels import UNLABELLED, Axis, aligned
+from .._support.sealed import ReadOnlyDict, Sealed, read_only
+from .._support.tables import Table, Tabular
 from ..learners import Learner
 from ..problem import Problem
 from ._statistics import Estimate, margin, mean_over_seeds
@@ -52,7 +54,7 @@ def growth(
     return Growth(horizons, by_label, measure)
 
 
-class Growth(Tabular):
+class Growth(Tabular, Sealed):
     """Least-squares lines through log(mean over seeds) against log T.
 
     `totals[label]` has shape (seeds, horizons), or (horizons,) for one seed. The 95% interval of
@@ -66,9 +68,13 @@ class Growth(Tabular):
     ) -> None:
         require_measure(measure)
         self.horizons, self.measure = _checked_horizons(horizons), measure
-        self.totals = {label: self._checked(label, values) for label, values in totals.items()}
+        self.totals = ReadOnlyDict(
+            (label, self._checked(label, rows)) for label, rows in totals.items()
+        )
         self._logs = np.log(self.horizons) - np.log(self.horizons).mean()
-        self.exponents = {label: _slope(self._logs, rows) for label, rows in self.totals.items()}
+        self.exponents = ReadOnlyDict(
+            (label, _slope(self._logs, rows)) for label, rows in self.totals.items()
+        )
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The means with their intervals and the fitted lines, on log-log axes."""
@@ -94,10 +100,12 @@ class Growth(Tabular):
 
     def _checked(self, label: str, values: Any) -> Array:
         name, count = f"totals[{label!r}]", len(self.horizons)
-        totals = np.atleast_2d(as_array(name, values, "row"))
+        totals = as_array(name, values, "row")
+        horizons = [UNLABELLED] * (totals.ndim - 1) + [Axis(self.horizons)]
+        totals = np.atleast_2d(aligned(name, values, totals, *horizons))
         if totals.shape[1:] != (count,) or not len(totals):
             raise ValueError(f"{name} must have shape (seeds, {count}), not {np.shape(values)}")
-        return frozen(totals)
+        return read_only(totals)
 
     def _table(self) -> Table:
         rows = [

@@ -2,12 +2,13 @@
 
 import os
 import threading
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import TypeVar
 
-from .._progress import STOP, progress
+from .._support.progress import STOP, progress
 
 Name = TypeVar("Name")
 Result = TypeVar("Result")
@@ -33,7 +34,7 @@ def run_tasks(
     futures: dict[Name, Future[Result]] = {}
     try:
         for name, task in tasks.items():
-            futures[name] = executor.submit(task)
+            futures[name] = executor.submit(_run, task, uuid.uuid4().hex)
         for _ in progress(as_completed(futures.values()), len(futures), label):
             pass
     except BaseException:
@@ -44,6 +45,11 @@ def run_tasks(
         n: error for n, future in futures.items() if (error := future.exception()) is not None
     }
     return {n: future.result() for n, future in futures.items() if n not in errors}, errors
+
+
+def _run(task: Callable[[], Result], ticket: str) -> Result:
+    """No two calls have the same ticket: Dask would answer the second with the first's result."""
+    return task()
 
 
 def usable_cores() -> int:

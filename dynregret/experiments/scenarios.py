@@ -3,7 +3,8 @@
 The first five are quadratics ½(x − c_t)ᵀA(x − c_t) that differ in how c_t moves. Their options:
 
 - `rounds`, `dim`
-- `condition`: A has eigenvalues from 1/condition to 1, on random axes (at d = 1, A = 1)
+- `condition`: A has eigenvalues from 1/condition to 1, on random axes
+  (4 by default; at d = 1 it can only be 1)
 - `reach`: how far c_t strays from the domain's center; past its boundary, constraints bind
 - `domain`: the unit ball by default
 - `solver`: as in `Problem`
@@ -14,8 +15,8 @@ from typing import TypedDict, Unpack
 
 import numpy as np
 
-from .._inputs import Array, as_condition, as_count, as_number
-from .._rows import row_norms
+from .._support.inputs import Array, as_condition, as_count, as_number
+from .._support.rows import row_norms
 from ..domains import Ball, Domain
 from ..losses import Huber, Quadratic
 from ..problem import Problem
@@ -105,13 +106,17 @@ def _tracking(
     *,
     rounds: int = 1000,
     dim: int = 2,
-    condition: float = 4.0,
+    condition: float | None = None,
     reach: float = 0.8,
     domain: Domain | None = None,
     solver: str = "auto",
 ) -> Problem:
     rng, rounds, dim = np.random.default_rng(seed), as_count("rounds", rounds), as_count("dim", dim)
-    condition = as_condition(condition)
+    condition = as_condition((4.0 if dim > 1 else 1.0) if condition is None else condition)
+    if dim == 1 and condition > 1:
+        raise ValueError(
+            f"one Hessian in one dimension has condition 1, not {condition:g}: raise dim"
+        )
     domain, axes = Ball() if domain is None else domain, _axes(rng, dim)
     hessian = axes * np.geomspace(1, 1 / condition, dim) @ axes.T if condition > 1 else 1.0
     offsets = as_number("reach", reach, zero_allowed=True) * path(rng, rounds, dim)

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from .._inputs import as_condition, as_count, as_number
+from .._support.inputs import as_condition, as_count, as_number
 
 _LARGEST_DUALITY_GAP = 1e-6
 # These programs are degenerate, and Clarabel often stalls just short of its default 1e-8.

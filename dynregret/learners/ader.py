@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._inputs import Array, as_number
+from .._support.inputs import Array, as_number
 from ..domains import Domain
 from .base import Learner, Setting, State
 from .ensemble import Ensemble

@@ -9,7 +9,9 @@ import numpy as np
 
 from .._compile import Piece
 from .._compile.pieces import is_built_in
-from .._inputs import Array, as_count, as_number
+from .._support.inputs import Array, as_count, as_number
+from .._support.labels import Labelled
+from .._support.sealed import StaysReadOnly
 from ..domains import Domain
 from ..losses import Loss
 from ..problem import Problem
@@ -83,7 +85,7 @@ class Rule(Piece):
         return self
 
 
-class Learner(Rule):
+class Learner(Rule, StaysReadOnly):
     """An immutable description of an algorithm. A simple one is its own rule."""
 
     def tuned(self, setting: Setting) -> Self:
@@ -121,8 +123,8 @@ _COMMON_CHECKS: dict[str, Callable[[str, Any], Any]] = {
 
 
 def _brief(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return f"<array {value.shape}>"
+    if isinstance(value, np.ndarray | Labelled):
+        return f"<array {np.shape(value)}>"
     return f"{value:.4g}" if isinstance(value, float) else repr(value)
 
 

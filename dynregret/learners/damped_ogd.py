@@ -6,7 +6,7 @@ x_{t+1} = x_t + h(Π(x_t − η∇f_t(x_t)) − x_t)
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
-from .._inputs import Array, as_number
+from .._support.inputs import Array, as_number
 from ..domains import Domain
 from .base import Learner, Setting, State
 

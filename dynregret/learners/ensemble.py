@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .._inputs import Array, as_number
+from .._support.inputs import Array, as_number
 from ..domains import Domain
 from .base import Learner, Rule, Setting
 from .mirrors import Entropy, Euclidean

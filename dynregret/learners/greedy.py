@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._inputs import Array
+from .._support.inputs import Array
 from ..domains import Domain
 from ..losses import Loss
 from ..problem import Problem

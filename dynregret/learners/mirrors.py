@@ -7,9 +7,9 @@ The methods on rows serve the claims.
 import numpy as np
 
 from .._compile import Piece
-from .._inputs import Array
-from .._rounding import rounding_unit
-from .._rows import row_dots, row_norms
+from .._support.inputs import Array
+from .._support.rounding import rounding_unit
+from .._support.rows import row_dots, row_norms
 from ..domains import Domain, Simplex
 from ..interval import Interval
 

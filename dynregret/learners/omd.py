@@ -10,7 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._inputs import Array, as_array, as_number, as_rows, frozen
+from .._support.inputs import Array, as_array, as_number, as_rows
+from .._support.labels import Labelled, with_labels
+from .._support.sealed import read_only
 from ..domains import Domain
 from .base import Learner, Rule, Setting, State, balanced_step
 from .mirrors import MIRRORS, Mirror
@@ -111,7 +113,7 @@ def static_step(learner: MirrorLearner, setting: Setting) -> float:
     overridden = any(getattr(learner, name) is not None for name in ("gradient_bound", "horizon"))
     if problem is not None and problem.smoothness == 0 and not overridden:
         # The gradients do not depend on the play, so the sum is known in advance.
-        gradients = problem.landscape.sample(setting.domain.center[None], gradients=True).gradients
+        gradients = problem.evaluator.sample(setting.domain.center[None], gradients=True).gradients
         misses = mirror.dual_norms(gradients - hints_along(rule, gradients))
         if misses.any():
             return balanced_step(math.sqrt(divergence), float(np.linalg.norm(misses)))
@@ -128,7 +130,7 @@ def hints_along(rule: MirrorDescent, gradients: Array) -> Array:
     return hints
 
 
-def as_steps(name: str, value: Any) -> float | Array:
+def as_steps(name: str, value: Any) -> float | Array | Labelled:
     if np.ndim(value) == 0:
         return as_number(name, value)
     steps = as_array(name, value)
@@ -140,12 +142,12 @@ def as_steps(name: str, value: Any) -> float | Array:
     if (steps <= 0).any():
         t = np.argmax(steps <= 0)
         raise ValueError(f"{name} must be > 0, but it is {steps[t]:g} in round {t + 1}")
-    return frozen(steps)
+    return with_labels(name, value, read_only(steps))
 
 
-def as_hints(name: str, value: Any) -> str | Array:
+def as_hints(name: str, value: Any) -> str | Array | Labelled:
     if not isinstance(value, str):
-        return as_rows(name, value)
+        return with_labels(name, value, as_rows(name, value))
     if value != "last":
         raise ValueError(f'{name} must be None, "last" or a (rounds, dim) array, not {value!r}')
     return value

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._compile import Piece
-from .._inputs import Array
+from .._support.inputs import Array
 from ..losses import Loss
 
 
@@ -23,7 +23,7 @@ class Oracle(Piece):
     def gradient(self, t: int, x: Array) -> Array:
         self.queries[0, 0] += 1
         self.losses.prefetch(t + 1 - self.first, int(self.queries[0, 0]))
-        return self.losses.gradient(t - self.first, x)
+        return self.losses.gradient_at(t - self.first, x)
 
     def repeat_last(self, times: int) -> bool:
         """Count the last query that many times more, if it is sure to get the same answer."""

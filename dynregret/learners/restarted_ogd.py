@@ -7,7 +7,7 @@ import math
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
-from .._inputs import Array, as_count
+from .._support.inputs import Array, as_count
 from ..domains import Domain
 from .base import Learner, Setting, State, as_size, balanced_step
 from .oracle import Oracle

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._compile import squared_distance
-from .._inputs import Array
+from .._support.inputs import Array
 from ..domains import Domain
 from .base import Setting, State
 from .ensemble import SwordEnsemble, SwordLearner

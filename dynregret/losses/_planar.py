@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from .._compile import Loop, fixed_lengths, inline
-from .._inputs import Array
-from .._rounding import rounding_unit
-from .._rows import row_dots, row_norms
+from .._support.inputs import Array
+from .._support.rounding import rounding_unit
+from .._support.rows import row_dots, row_norms
 from ..domains import Domain
 
 VALUE_CHANGE, GRADIENT_CHANGE, GRADIENT_NORM = 0, 1, 2

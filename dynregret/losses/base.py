@@ -1,24 +1,28 @@
 """What every sequence of losses provides. Only `evaluate` and `curvature` have no default."""
 
-import copy
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from .._compile import Piece
-from .._inputs import Array, frozen
+from .._support.inputs import Array, as_point
+from .._support.labels import UNLABELLED
+from .._support.sealed import Sealed, read_only
 from ..domains import Domain
 from ..interval import Interval
+from ._spectra import range_projectors, scaled_svd
 
 STIFF = 1e5  # the ratio of curvatures past which gradient steps are slow, and stop well short
 
 
-class Loss(Piece):
+class Loss(Piece, Sealed):
     """Convex functions f_1, ..., f_T on R^d. In code, t counts from 0."""
 
     rounds: int
     dim: int
     offsets: Array | None = None  # constants b_t, kept out of the differences that cancel them
+    floor = -np.inf  # no f_t − b_t falls below it
+    round_labels = coordinates = UNLABELLED
     per_round: ClassVar[tuple[str, ...]] = ()  # the arrays whose first axis is the round
     regular_everywhere = False  # whether L and λ hold on all of R^d, and not only on X
     black_box = False  # whether its gradient and constants are a user's word, to be audited
@@ -27,27 +31,42 @@ class Loss(Piece):
         """f_t(x) − b_t and ∇f_t(x)."""
         raise NotImplementedError
 
-    def gradient(self, t: int, x: Array) -> Array:
+    def gradient_at(self, t: int, x: Array) -> Array:
+        """∇f_t(x) alone. Like `evaluate`, it does not check x."""
         return self.evaluate(t, x)[1]
 
-    def value(self, t: int, x: Array) -> float:
+    def gradient(self, t: int, x: Any) -> Array:
+        """∇f_t(x)."""
+        return self.gradient_at(range(self.rounds)[t], self._checked_point(x))
+
+    def value(self, t: int, x: Any) -> float:
+        """f_t(x)."""
+        t = range(self.rounds)[t]
         offset = 0.0 if self.offsets is None else self.offsets[t]
-        return float(self.evaluate(t, np.asarray(x, dtype=float))[0] + offset)
+        return float(self.evaluate(t, self._checked_point(x))[0] + offset)
+
+    def _checked_point(self, x: Any) -> Array:
+        if type(x) is np.ndarray and x.shape == (self.dim,) and x.dtype == float:
+            return x
+        return as_point("x", x, self.dim, self.coordinates)
 
     def prefetch(self, t: int, turn: int) -> None:
         """A hint, given over several turns, that round t comes next."""
 
-    def spread(self, t: int, x: Array) -> float:
-        """The length of the vector, if not x, in which f_t is quadratic; it sizes the rounding."""
-        return 0.0
+    def displacement(self, t: int, x: Array) -> Array:
+        """x − c, if f_t is computed from that difference; its size sets the rounding."""
+        return 0.0 * x
+
+    def stretch(self, t: int, sizes: Array, gradient: Array, root: float) -> float:
+        """An upper end of √(vᵀ∇²f_t v) for |v_i| ≤ sizes_i, near a point with this gradient.
+
+        `root` is √L. A loss that knows which coordinates are stiff can do far better.
+        """
+        return float(root * np.sqrt(sizes @ sizes))
 
     def is_repeatable(self) -> bool:
         """Whether a query is sure to get the same answer each time, and to do nothing else."""
         return True
-
-    def cost(self) -> float:
-        """Roughly the nanoseconds that one gradient takes."""
-        return 30.0 + self.dim
 
     def require_defined_on(self, domain: Domain) -> None:
         """Raise if some f_t is not defined on all of X."""
@@ -56,7 +75,7 @@ class Loss(Piece):
         """A lower end of each round's strong convexity, and an upper end of its smoothness."""
         raise NotImplementedError
 
-    def curvature_near(self, gradient_norms: Array, smoothness: Array) -> Array:
+    def curvature_near(self, gradient_norms: Any, smoothness: Any) -> Any:
         """The smoothness around points with these gradients, if far below the global one."""
         return smoothness
 
@@ -79,12 +98,13 @@ class Loss(Piece):
     def starting_points(self, domain: Domain) -> Array:
         return np.tile(domain.center, (self.rounds, 1))
 
-    def solve_stiff_rounds(self, domain: Domain, starts: Array) -> Array:
-        """The starts, with a direct solution in each round too ill-conditioned for the polish."""
-        convexity, smoothness = self.curvature(domain)
-        stiff = (convexity > 0) & (smoothness > STIFF * convexity)
-        direct = self.minimizers(domain) if stiff.any() else None
-        return starts if direct is None else np.where(stiff[:, None], direct, starts)
+    def stiff_rounds(self) -> Any:
+        """For each round, whether gradient steps would be slow and stop well short."""
+        return np.zeros(self.rounds, bool)
+
+    def as_samples(self) -> Any:
+        """One-sample losses with the same sum as these, if any: Newton's method needs them."""
+        return None
 
     def curved_directions(self) -> Array | None:
         """Projectors P_t, or one for all, such that tied minimizers are those with equal P_t x."""
@@ -99,8 +119,8 @@ class Loss(Piece):
         return None
 
     def total(self) -> "Loss":
-        """One loss with the minimizers of Σ f_t."""
-        return Average(self)
+        """Σ f_t as one loss, up to a constant."""
+        return Total(self)
 
     def gradient_norms(self, domain: Domain) -> Interval | None:
         """sup ‖∇f_t‖ over X for each t, if the structure says more than the smoothness does."""
@@ -113,14 +133,6 @@ class Loss(Piece):
     def gradient_changes(self, domain: Domain) -> Interval | None:
         """sup ‖∇f_t − ∇f_{t−1}‖ over X for t ≥ 2, likewise."""
         return None
-
-    def search_cost(self, domain: Domain) -> float:
-        """Roughly the nanoseconds a round that the suprema above take."""
-        return 10.0 * self.dim
-
-    def rounds_a_block(self) -> int:
-        """The fewest rounds whose suprema should be found together."""
-        return 1
 
     def __len__(self) -> int:
         return self.rounds
@@ -138,49 +150,55 @@ class Loss(Piece):
         """The `count` rounds that a slice or an array of indices picks."""
         if count == self.rounds and isinstance(rows, slice) and rows.step is None:
             return self
-        part = copy.copy(self)
-        part.rounds = count
-        for name in (*self.per_round, "offsets"):
-            array = getattr(self, name)
-            if array is not None and len(array) == self.rounds:
-                setattr(part, name, frozen(np.ascontiguousarray(array[rows])))
-        return part
+        arrays = {
+            name: read_only(np.ascontiguousarray(array[rows]))
+            for name in (*self.per_round, "offsets")
+            if (array := getattr(self, name)) is not None and len(array) == self.rounds
+        }
+        return self._with(rounds=count, round_labels=self.round_labels.select(rows), **arrays)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(rounds={self.rounds}, dim={self.dim})"
 
 
-class Average(Loss):
-    """The one loss (1/T) Σ f_t."""
+class Total(Loss):
+    """The one loss Σ f_t, whose minimizer is the best fixed point."""
 
     fields = ("terms", "count")
 
     def __init__(self, terms: Loss) -> None:
         self.terms, self.count = terms, terms.rounds
         self.rounds, self.dim, self.black_box = 1, terms.dim, terms.black_box
+        self.floor = terms.floor * terms.rounds
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         total, gradient = 0.0, 0.0 * x
         for s in range(self.count):
             value, term = self.terms.evaluate(s, x)
             total, gradient = total + value, gradient + term
-        return total / self.count, gradient / self.count
+        return total, gradient
 
-    def cost(self) -> float:
-        return self.count * self.terms.cost()
+    def stretch(self, t: int, sizes: Array, gradient: Array, root: float) -> float:
+        squares = 0.0
+        for s in range(self.count):
+            squares += self.terms.stretch(s, sizes, gradient, root) ** 2
+        return float(min(np.sqrt(squares), root * np.sqrt(sizes @ sizes)))
 
     def curvature(self, domain: Domain) -> tuple[Array, Array]:
         convexity, smoothness = self.terms.curvature(domain)
-        return convexity.mean(keepdims=True), smoothness.mean(keepdims=True)
+        return convexity.sum(keepdims=True), smoothness.sum(keepdims=True)
 
+    def as_samples(self) -> Any:
+        return self.terms.as_samples()
 
-def range_projectors(matrices: Array) -> Array:
-    """The projector on the range of each positive semidefinite matrix."""
-    eigenvalues, axes = np.linalg.eigh(matrices)
-    kept = axes * (eigenvalues > noise_floor(eigenvalues))[:, None]
-    return kept @ kept.transpose(0, 2, 1)  # type: ignore[no-any-return, unused-ignore]
+    def stiff_rounds(self) -> Any:
+        """In few dimensions Newton's method is the quicker one anyway."""
+        if (samples := self.as_samples()) is None:
+            return np.zeros(1, bool)
+        squares = (samples.features**2).sum(axis=0)
+        return np.array([self.dim <= 100 or (squares.max() > STIFF * squares[squares > 0]).any()])
 
-
-def noise_floor(eigenvalues: Array) -> Array:
-    """The size below which a computed eigenvalue cannot be told from zero."""
-    return 4 * eigenvalues.shape[1] * np.spacing(abs(eigenvalues).max(axis=1, keepdims=True))  # type: ignore[no-any-return]
+    def curved_directions(self) -> Array | None:
+        if (samples := self.as_samples()) is None:
+            return None
+        return range_projectors(*(part[None] for part in scaled_svd(samples.features)))

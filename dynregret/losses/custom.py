@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
-from .._inputs import Array, as_count, as_number
+from .._support.inputs import Array, as_count, as_number
+from .._support.sealed import Sealed, read_only, reduce_with_functions
 from ..domains import Domain
 from .base import Loss
 
@@ -21,7 +22,7 @@ class CustomLoss(Loss):
     Before it gives a verdict, `verify` tests the promises and the gradient at the points played.
     """
 
-    fields = ("value_at", "gradient_at", "times")
+    fields = ("value_function", "gradient_function", "times")
     per_round = ("times",)
     black_box = True
 
@@ -43,7 +44,7 @@ class CustomLoss(Loss):
                     f"{name} must be a function of (t, x), not {type(function).__name__}"
                 )
         self.rounds, self.dim = as_count("rounds", rounds), as_count("dim", dim)
-        self.times = np.arange(float(self.rounds))
+        self.times = read_only(np.arange(float(self.rounds)))
         self.smoothness = math.inf
         if smoothness is not None:
             self.smoothness = as_number("smoothness", smoothness, zero_allowed=True)
@@ -53,26 +54,27 @@ class CustomLoss(Loss):
                 f"strong_convexity {self.strong_convexity:g} exceeds smoothness {self.smoothness:g}"
             )
         self.regular_everywhere, self.nonnegative = bool(everywhere), bool(nonnegative)
+        self.floor = 0.0 if nonnegative else -math.inf
         self._checked = _Checked("value", value, ()), _Checked("gradient", gradient, (self.dim,))
         self.is_compiled = is_jitted(value) and is_jitted(gradient)
         functions: tuple[Any, Any] = (value, gradient) if self.is_compiled else self._checked
-        self.value_at, self.gradient_at = functions
+        self.value_function, self.gradient_function = functions
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
-        gradient = self.gradient(t, x)
+        gradient = self.gradient_at(t, x)
         # A gradient that is not finite spoils the value, which is what the callers watch.
-        return self.value_at(int(self.times[t]), 1.0 * x) + 0.0 * np.sum(gradient), gradient
+        return self.value_function(int(self.times[t]), 1.0 * x) + 0.0 * np.sum(gradient), gradient
 
-    def gradient(self, t: int, x: Array) -> Array:
+    def gradient_at(self, t: int, x: Array) -> Array:
         # The factors copy: the functions may write into x, and the learner into the gradient.
-        gradient: Array = self.gradient_at(int(self.times[t]), 1.0 * x)
+        gradient: Array = self.gradient_function(int(self.times[t]), 1.0 * x)
         return 1.0 * gradient
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_with_functions(self)
 
     def is_repeatable(self) -> bool:
         return False
-
-    def cost(self) -> float:
-        return super().cost() if self.is_compiled else 3e4
 
     def require_defined_on(self, domain: Domain) -> None:
         if self.is_compiled:  # compiled code checks no index, so let Python try both ends first
@@ -88,7 +90,7 @@ class CustomLoss(Loss):
         return self.nonnegative
 
 
-class _Checked:
+class _Checked(Sealed):
     """Calls a user's function on a copy of x, and checks the shape of what comes back.
 
     Unless `strict`, a number and an array of one number stand for each other.

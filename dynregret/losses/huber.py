@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._inputs import as_number
+from .._support.inputs import as_number
 from .one_sample import OneSampleLoss
 
 

@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, as_rows
-from .._rounding import rounding_unit
-from .._rows import row_norms
+from .._support.inputs import Array, as_rows
+from .._support.labels import axes_of
+from .._support.rounding import rounding_unit
+from .._support.rows import row_norms
 from ..domains import Domain
 from ..interval import Interval
+from ._maxima import largest_affine
 from .base import Loss
 
 
@@ -21,6 +23,7 @@ class Linear(Loss):
     def __init__(self, weights: Any) -> None:
         self.weights = as_rows("weights", weights)
         self.rounds, self.dim = self.weights.shape
+        self.round_labels, self.coordinates = axes_of("weights", weights, 2)
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         # The factor copies the row, since a user's learner may write into its gradient.
@@ -60,10 +63,3 @@ class Linear(Loss):
 def _norms(rows: Array) -> Interval:
     norms = row_norms(rows)
     return Interval(norms, norms, rounding_unit(rows.shape[1]) * norms)
-
-
-def largest_affine(domain: Domain, at_center: Array, slopes: Array, size: Array) -> Interval:
-    """sup |a + ⟨w, x − center⟩| over X, where `size` is that of a's terms before cancellation."""
-    largest = np.maximum(domain.support(slopes) + at_center, domain.support(-slopes) - at_center)
-    terms = size + abs(at_center) + row_norms(slopes) * (domain.outer_radius + domain.blur)
-    return Interval(largest, largest, rounding_unit(slopes.shape[1]) * terms)

@@ -1,21 +1,26 @@
 """Portfolio selection."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, as_rows
-from .._rounding import rounding_unit
-from .._rows import row_dots
+from .._support.inputs import Array, as_rows
+from .._support.labels import axes_of
+from .._support.rounding import rounding_unit
+from .._support.rows import row_dots
 from ..domains import Domain, Simplex
 from ..interval import Interval
 from .one_sample import OneSampleLoss
+
+IMPLAUSIBLE_GAIN = 3  # the factor by which no asset grows round after round
 
 
 class LogWealth(OneSampleLoss):
     """f_t(x) = −log⟨r_t, x⟩, where r_t holds each asset's price divided by its previous price."""
 
     regular_everywhere = False
+    floor = -np.inf
 
     def __init__(self, price_relatives: Any) -> None:
         relatives = as_rows("price_relatives", price_relatives)
@@ -24,8 +29,11 @@ class LogWealth(OneSampleLoss):
             raise ValueError(
                 "price_relatives must be > 0, "
                 f"but round {t + 1}, column {i} has {relatives[t, i]:g}"
+                "; if these are returns, pass 1 + returns"
             )
-        super().__init__(relatives, np.zeros(len(relatives)))
+        _require_relatives(relatives)
+        super().__init__(relatives, np.zeros(len(relatives)), 0.0)
+        self.round_labels, self.coordinates = axes_of("price_relatives", price_relatives, 2)
 
     def link(self, t: int, margin: float) -> float:
         return float(-np.log(margin))
@@ -57,8 +65,11 @@ class LogWealth(OneSampleLoss):
         steepest = row_dots(self.features, self.features) / self.margins(domain)[0] ** 2
         return np.zeros(self.rounds), steepest
 
-    def curvature_near(self, gradient_norms: Array, smoothness: Array) -> Array:
+    def curvature_near(self, gradient_norms: Any, smoothness: Any) -> Any:
         return gradient_norms**2
+
+    def stretch(self, t: int, sizes: Array, gradient: Array, root: float) -> float:
+        return float(np.abs(gradient) @ sizes)  # the Hessian is the gradient times itself
 
     def is_nonnegative(self) -> bool:
         return False
@@ -77,3 +88,15 @@ class LogWealth(OneSampleLoss):
         # The gradient ignores a common factor of r_t, and without it like rounds look alike.
         leveled = LogWealth(self.features / self.features.max(axis=1, keepdims=True))
         return OneSampleLoss.gradient_changes(leveled, domain)
+
+
+def _require_relatives(relatives: Array) -> None:
+    """Prices are the usual mistake. Rare data do look like them, such as the odds of a race."""
+    advice = "look like prices: pass prices[1:] / prices[:-1], or (prices / prices.shift())[1:]"
+    if relatives.min() > IMPLAUSIBLE_GAIN:
+        raise ValueError(
+            f"price_relatives {advice}. If every asset truly gains more than {IMPLAUSIBLE_GAIN}× "
+            "in every round, divide them by a constant, which changes no regret"
+        )
+    if len(relatives) > 2 and ((relatives > IMPLAUSIBLE_GAIN).mean(axis=0) > 0.9).any():
+        warnings.warn(f"some price_relatives {advice}", stacklevel=4)

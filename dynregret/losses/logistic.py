@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._compile import inline
-from .._inputs import Array, as_rows, as_series, require_aligned
+from .._support.inputs import Array
+from .._support.sealed import read_only
 from ..domains import Domain
 from ..interval import Interval
 from .one_sample import OneSampleLoss
@@ -18,9 +19,8 @@ class Logistic(OneSampleLoss):
     steepest_bend = 0.25
 
     def __init__(self, features: Any, labels: Any, ridge: float = 0.0) -> None:
-        require_aligned("features and labels", features, labels)
-        features = as_rows("features", features)
-        labels = as_series("labels", labels, len(features))
+        super().__init__(features, labels, ridge, "labels")
+        labels = self.targets
         negative = labels[np.argmax(labels != 1)]  # the first label that is not 1 names the class
         wrong = (labels != 1) & ((labels != negative) | (negative not in (0, -1)))
         if wrong.any():
@@ -28,7 +28,7 @@ class Logistic(OneSampleLoss):
             raise ValueError(
                 f"labels must be two classes, ±1 or 0/1, but round {t + 1} has {labels[t]:g}"
             )
-        super().__init__(features, np.where(labels == 1, 1.0, -1.0), ridge)
+        self.targets = read_only(np.where(labels == 1, 1.0, -1.0))
 
     def link(self, t: int, margin: float) -> float:
         score = self.targets[t] * margin

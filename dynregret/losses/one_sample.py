@@ -5,30 +5,33 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .._compile import Loop, fixed_lengths
-from .._inputs import Array, as_number, as_rows, as_series, require_aligned
-from .._progress import blocks
-from .._rounding import EPS, rounding_unit
-from .._rows import row_dots, row_norms
+from .._support.inputs import Array, as_number, as_rows, as_series
+from .._support.labels import axes_of, first_labelled, require_same_rows
+from .._support.progress import blocks
+from .._support.rounding import EPS, rounding_unit
+from .._support.rows import row_dots, row_norms
 from ..domains import Domain
 from ..interval import Interval
 from . import _planar
 from .base import Loss
-from .sample_average import SampleAverage
 
 
 class OneSampleLoss(Loss):
     """f_t(x) = φ_t(⟨z_t, x⟩) + (ridge/2)‖x‖², for a convex link φ_t that a subclass gives."""
 
-    fields: ClassVar[tuple[str, ...]] = ("features", "targets", "ridge")
+    fields: ClassVar[tuple[str, ...]] = ("features", "targets", "ridge", "steepest_bend")
     per_round = ("features", "targets")
     regular_everywhere = True
+    floor = 0.0
     steepest_bend: ClassVar[float] = 1.0  # sup φ'' over the line
 
-    def __init__(self, features: Any, targets: Any, ridge: float = 0.0) -> None:
-        require_aligned("features and targets", features, targets)
+    def __init__(self, features: Any, targets: Any, ridge: float, called: str = "targets") -> None:
+        rows, self.coordinates = axes_of("features", features, 2)
+        require_same_rows(f"features and {called}", rows, *axes_of(called, targets, 1))
+        self.round_labels = first_labelled(rows, *axes_of(called, targets, 1))
         self.features = as_rows("features", features)
         self.rounds, self.dim = self.features.shape
-        self.targets = as_series("targets", targets, self.rounds)
+        self.targets = as_series(called, targets, self.rounds)
         self.ridge = as_number("ridge", ridge, zero_allowed=True)
 
     def link(self, t: int, margin: float) -> float:
@@ -59,6 +62,10 @@ class OneSampleLoss(Loss):
             return value + self.ridge / 2 * float(x @ x), gradient + self.ridge * x
         return value, gradient
 
+    def stretch(self, t: int, sizes: Array, gradient: Array, root: float) -> float:
+        along = np.abs(self.features[t]) @ sizes
+        return float(np.sqrt(self.steepest_bend * along**2 + self.ridge * (sizes @ sizes)))
+
     def curvature(self, domain: Domain) -> tuple[Array, Array]:
         along = self.steepest_bend * row_dots(self.features, self.features)
         return np.full(self.rounds, self.ridge), along + self.ridge
@@ -77,7 +84,7 @@ class OneSampleLoss(Loss):
         points, smoothness = np.empty((self.rounds, self.dim)), self.curvature(domain)[1]
         origin = np.zeros(self.dim) if self.ridge else domain.center
         fixed = fixed_lengths(self.rounds / 5, self.dim)
-        for first, stop in blocks(self.rounds, 20 * self.cost(), "minimizers"):
+        for first, stop in blocks(self.rounds, 600 + 20 * self.dim, "minimizers"):
             _search_minimizers.run(fixed, self, domain, origin, smoothness, first, stop, points)
         return points
 
@@ -90,17 +97,26 @@ class OneSampleLoss(Loss):
         scales = self.curvature(domain)[1] * domain.outer_radius**2
         return terms @ (1 / np.where(scales > 0, scales, 1.0))
 
-    def total(self) -> Loss:
-        return SampleAverage(self)
+    def as_samples(self) -> "OneSampleLoss":
+        return self
+
+    def links_at(self, margins: Array, reach: Array | float = 0.0) -> Array:
+        """Three rows: φ_t and φ_t' at each margin, and the least φ_t'' within reach of it."""
+        table = np.array([margins, margins - reach, margins + reach])
+        _to_links(self, table)
+        return table
 
     def gradient_norms(self, domain: Domain) -> Interval:
         # The slope is monotone, so its extremes lie at the ends of the margin's range.
-        margins, lengths = self.margins(domain), row_norms(self.features)
-        slopes = margins.copy()
-        _to_slopes(self, slopes)
-        pulls = abs(slopes).max(axis=0) * lengths
-        local = self.curvature_near(pulls, self.curvature(domain)[1])
-        rounding = rounding_unit(self.dim) * (pulls + local * domain.extent)
+        lengths, slopes, sizes = row_norms(self.features), [], []
+        for sign in (-1, 1):
+            end = domain.support_points(sign * self.features)
+            _, slope, bend = self.links_at(row_dots(self.features, end))
+            slopes.append(slope)
+            sizes.append(abs(slope) + bend * row_dots(abs(self.features), abs(end)))
+        pulls = np.abs(slopes).max(axis=0) * lengths
+        terms = np.max(sizes, axis=0) * lengths + self.ridge * domain.extent
+        rounding = rounding_unit(self.dim) * terms
         if not self.ridge:
             return Interval(pulls, pulls, rounding)
         if self.dim <= 2:
@@ -118,15 +134,12 @@ class OneSampleLoss(Loss):
     def gradient_changes(self, domain: Domain) -> Interval:
         return Interval.bracket(*_planar.changes(self, domain, _planar.GRADIENT_CHANGE))
 
-    def search_cost(self, domain: Domain) -> float:
-        return 200 * self.cost()
-
 
 @Loop
-def _to_slopes(loss: OneSampleLoss, margins: Array) -> None:
-    for end in range(2):
-        for t in range(len(loss.features)):
-            margins[end, t] = loss.slope(t, margins[end, t])
+def _to_links(loss: OneSampleLoss, table: Array) -> None:
+    for t in range(len(loss.features)):
+        margin, bend = table[0, t], loss.bend(t, table[1, t], table[2, t])[0]
+        table[0, t], table[1, t], table[2, t] = loss.link(t, margin), loss.slope(t, margin), bend
 
 
 @Loop

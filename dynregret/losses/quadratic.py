@@ -4,14 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import prefetch, squared_distance, symmetric_product
-from .._inputs import Array, aligned_empty, as_array, as_rows, as_series, frozen
-from .._rounding import rounding_unit
-from .._rows import apply, row_dots, row_norms
+from .._compile import prefetch, symmetric_product
+from .._support.inputs import Array, as_array, as_rows, as_series, cache_friendly_empty
+from .._support.labels import Axis, aligned, axes_of, first_labelled, order_of
+from .._support.rounding import rounding_unit
+from .._support.rows import apply, row_dots, row_norms
+from .._support.sealed import read_only
 from ..domains import Domain
 from ..interval import Interval
-from .base import STIFF, Loss, noise_floor, range_projectors
-from .linear import largest_affine
+from ._maxima import largest_affine, largest_norm
+from ._spectra import noise_floor, range_projectors, scaled_eigh
+from .base import STIFF, Loss
+from .squared import Squared
 
 
 class Quadratic(Loss):
@@ -21,9 +25,10 @@ class Quadratic(Loss):
     `offset` is a scalar or has one entry a round.
     """
 
-    fields = ("centers", "hessians", "scale")
-    per_round = ("centers", "hessians", "extremes")
+    fields = ("centers", "hessians", "scale", "diagonal_roots")
+    per_round = ("centers", "hessians", "extremes", "diagonal_roots")
     regular_everywhere = True
+    floor = 0.0
 
     def __init__(self, centers: Any, hessian: Any = 1.0, offset: Any = 0.0) -> None:
         self.centers = as_rows("centers", centers)
@@ -33,36 +38,61 @@ class Quadratic(Loss):
         # As objects, since np.ndim would fail on ragged lists before as_array could name them.
         axes = np.ndim(np.array(hessian, object) if isinstance(hessian, list | tuple) else hessian)
         given = as_array("hessian", hessian, "round" if axes == 3 else "row")
+        self.round_labels, self.coordinates = axes_of("centers", centers, 2)
         if given.ndim == 0:
             if given < 0:
                 raise ValueError(f"hessian must be positive semidefinite, not {given:g}")
             self.scale = float(given)
             self.extremes = np.full((1, 2), self.scale)
+            self.diagonal_roots = np.full((1, self.dim), np.sqrt(self.scale))
         else:
+            given = self._aligned_hessian(hessian, given)
             self.hessians, self.extremes = _checked_hessians(given, self.rounds, self.dim)
+            self.diagonal_roots = np.sqrt(
+                abs(np.diagonal(self.hessians, axis1=1, axis2=2)), order="C"
+            )
         if np.ndim(offset):
-            self.offsets = as_series("offset", offset, self.rounds)
+            self.round_labels = first_labelled(self.round_labels, *axes_of("offset", offset, 1))
+            offsets = as_series("offset", offset, self.rounds)
+            self.offsets = aligned("offset", offset, offsets, self.round_labels)
         elif offset != 0:
-            self.offsets = frozen(np.full(self.rounds, as_array("offset", offset)))
+            self.offsets = np.full(self.rounds, as_array("offset", offset))
+        read_only(vars(self))
 
-    def gradient(self, t: int, x: Array) -> Array:
+    def _aligned_hessian(self, hessian: Any, given: Array) -> Array:
+        """With its rounds, rows and columns in the order of the centers'."""
+        axes = axes_of("hessian", hessian, given.ndim)
+        has_rounds = given.ndim == 3 or (self.dim == 1 and len(given) == self.rounds)
+        if has_rounds:
+            self.round_labels = first_labelled(self.round_labels, axes[0])
+        if given.ndim > has_rounds:
+            self.coordinates = first_labelled(self.coordinates, axes[-1], axes[has_rounds])
+        sides = [Axis(self.coordinates.labels)] * 2
+        given = aligned("hessian", hessian, given, *[self.round_labels] * has_rounds, *sides)
+        if given.ndim > 1 + has_rounds and axes[-2].labels is None:  # rows follow their columns
+            order = order_of("hessian", axes[-1], self.coordinates)
+            return given if order is None else given.take(order, -2)
+        return given
+
+    def gradient_at(self, t: int, x: Array) -> Array:
         if len(self.hessians) == 0:
             return self.scale * (x - self.centers[t])  # type: ignore[no-any-return]
         return symmetric_product(self.hessians[min(t, len(self.hessians) - 1)], x - self.centers[t])
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
-        gradient = self.gradient(t, x)
+        gradient = self.gradient_at(t, x)
         return (x - self.centers[t]) @ gradient / 2, gradient
 
     def prefetch(self, t: int, turn: int) -> None:
         if len(self.hessians) > 1:
             prefetch(self.hessians, t, turn)
 
-    def spread(self, t: int, x: Array) -> float:
-        return float(np.sqrt(squared_distance(x, self.centers[t])))
+    def displacement(self, t: int, x: Array) -> Array:
+        return x - self.centers[t]  # type: ignore[no-any-return]
 
-    def cost(self) -> float:
-        return super().cost() + (self.dim**2 / 4 if len(self.hessians) else 0)
+    def stretch(self, t: int, sizes: Array, gradient: Array, root: float) -> float:
+        by_coordinate = self.diagonal_roots[min(t, len(self.diagonal_roots) - 1)] @ sizes
+        return float(min(by_coordinate, root * np.sqrt(sizes @ sizes)))
 
     def curvature(self, domain: Domain) -> tuple[Array, Array]:
         return np.full(self.rounds, self.extremes[:, 0]), np.full(self.rounds, self.extremes[:, 1])
@@ -80,23 +110,26 @@ class Quadratic(Loss):
             return domain.near_minimizers(self.hessians[0], self.centers)
         return domain.project_rows(self.centers)
 
-    def solve_stiff_rounds(self, domain: Domain, starts: Array) -> Array:
+    def stiff_rounds(self) -> Any:
         least, most = self.extremes.T
-        if not (most > STIFF * least).any():
-            return starts
-        eigenvalues, axes = np.linalg.eigh(self.hessians)
-        curved = (eigenvalues > noise_floor(eigenvalues)) | (least > 0)[:, None]
-        stiff = (curved & (most[:, None] > STIFF * eigenvalues)).any(axis=1)
-        points = starts.copy()
-        for t in np.flatnonzero(np.broadcast_to(stiff, self.rounds)):
-            s = min(int(t), len(axes) - 1)
-            weights = curved[s] * abs(eigenvalues[s]) / most[s]
-            direct = domain.nearest_by(weights, axes[s].T, self.centers[t])
-            points[t] = starts[t] if direct is None else direct
-        return points
+        stiff = most > STIFF * least
+        if (singular := stiff & (least == 0)).any():  # a flat direction slows nothing down
+            eigenvalues = np.linalg.eigvalsh(self.hessians[singular])
+            steep = (STIFF * eigenvalues >= most[singular, None]).sum(axis=1)
+            stiff[singular] = steep < np.count_nonzero(scaled_eigh(self.hessians[singular])[0], 1)
+        return np.full(self.rounds, stiff)
 
-    def curved_directions(self) -> Array:
-        return range_projectors(self.hessians)
+    def as_samples(self) -> Squared | None:
+        """With A = RᵀR, each row of R is the features of one squared loss."""
+        if not len(self.hessians):
+            return None
+        weights, axes, scales = scaled_eigh(self.hessians)
+        roots = np.sqrt(weights)[:, :, None] * axes.mT * scales[:, None]
+        roots = np.broadcast_to(roots, (self.rounds, self.dim, self.dim))
+        return Squared(roots.reshape(-1, self.dim), (roots @ self.centers[:, :, None]).ravel())
+
+    def curved_directions(self) -> Array | None:
+        return range_projectors(*scaled_eigh(self.hessians))
 
     def program(self, points: Any, domain: Domain) -> Any:
         import cvxpy as cp
@@ -116,12 +149,10 @@ class Quadratic(Loss):
         return cp.sum_squares(curved) / 2 + cp.sum(cp.multiply(slopes / scales[:, None], y))
 
     def total(self) -> Loss:
-        if len(self.hessians) <= 1:
-            hessian = self.hessians if len(self.hessians) else self.scale
-            return Quadratic(self.centers.mean(axis=0, keepdims=True), hessian)
-        return from_normal_equations(
-            self.hessians.mean(axis=0), apply(self.hessians, self.centers).mean(axis=0)
-        )
+        if len(self.hessians) > 1:
+            return super().total()
+        hessian = self.hessians if len(self.hessians) else self.scale
+        return Quadratic(self.centers.mean(axis=0, keepdims=True), self.rounds * hessian)
 
     def _times(self, hessians: Array, rows: Array) -> Array:
         return apply(hessians, rows) if len(self.hessians) else self.scale * rows
@@ -174,29 +205,6 @@ class Quadratic(Loss):
             return Interval(row_norms(slopes), None, rounding_unit(self.dim) * size)
         return largest_norm(domain, bends, slopes, size)
 
-    def rounds_a_block(self) -> int:
-        return 4 * self.dim if len(self.hessians) == 1 else 1  # each block decomposes the Hessian
-
-    def search_cost(self, domain: Domain) -> float:
-        if len(self.hessians) > 1:
-            return 2 * domain.maximize_cost(False)
-        return super().search_cost(domain) + self.cost()
-
-
-def largest_norm(domain: Domain, matrices: Array, at_center: Array, size: Array) -> Interval:
-    """sup ‖M(x − center) + v‖ over X, for symmetric M and each row v; a convex maximum."""
-    # Drop what M does across X's affine hull: squared, its rounding could drown all the rest.
-    along = domain.tangent(matrices.reshape(-1, matrices.shape[2])).reshape(matrices.shape)
-    slopes = 2 * domain.tangent(apply(matrices, at_center))
-    ends = domain.maximize(2 * along.transpose(0, 2, 1) @ along, slopes, True)
-    lower, upper = (np.sqrt(np.maximum(end + row_dots(at_center, at_center), 0)) for end in ends)
-    return Interval.bracket(lower, upper, rounding_unit(at_center.shape[1]) * size)
-
-
-def from_normal_equations(hessian: Array, right_side: Array) -> Quadratic:
-    """The one loss ½xᵀAx − ⟨b, x⟩, up to a constant, for b in the range of A."""
-    return Quadratic(np.linalg.lstsq(hessian, right_side)[0][None], hessian)
-
 
 def _checked_hessians(given: Array, rounds: int, dim: int) -> tuple[Array, Array]:
     """The Hessians as a symmetric stack, and the least and largest eigenvalue of each."""
@@ -219,12 +227,12 @@ def _checked_hessians(given: Array, rounds: int, dim: int) -> tuple[Array, Array
     transposed = stack.transpose(0, 2, 1)
     asymmetry = abs(stack - transposed).max(axis=(1, 2))
     refuse(asymmetry > 2.0**-21 * abs(stack).max(axis=(1, 2)), "symmetric")
-    stack = np.add(stack / 2, transposed / 2, out=aligned_empty(stack.shape))
+    stack = np.add(stack / 2, transposed / 2, out=cache_friendly_empty(stack.shape))
     eigenvalues: Any = np.linalg.eigvalsh(stack)
     floor = noise_floor(eigenvalues)[:, 0]
     refuse(eigenvalues[:, 0] < -floor, "positive semidefinite")
     extremes = eigenvalues[:, [0, -1]]
-    if (unsure := extremes[:, 0] <= floor).any():  # only a diagonal's tiny eigenvalues are exact
-        diagonal: Any = ~(stack * (1 - np.eye(dim))).any(axis=(1, 2))
-        extremes[unsure, 0] = np.maximum(extremes[unsure, 0], 0) * diagonal[unsure]
-    return frozen(stack), extremes
+    if (unsure := extremes[:, 0] <= 1e6 * floor).any():  # λ must be a lower end
+        coupled: Any = (stack * (1 - np.eye(dim))).any(axis=(1, 2))  # a diagonal's is exact
+        extremes[unsure, 0] = np.maximum(extremes[:, 0] - coupled * floor, 0)[unsure]
+    return read_only(stack), extremes

@@ -4,19 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array
-from .._rows import row_norms
+from .._support.inputs import Array
+from .._support.rows import row_norms
 from ..domains import Domain
 from ..interval import Interval
-from .base import Loss
+from ._maxima import largest_norm
 from .one_sample import OneSampleLoss
-from .quadratic import from_normal_equations, largest_norm
 
 MAX_MATRIX_DIM = 12  # beyond it, G with a ridge is bracketed without forming each Hessian
 
 
 class Squared(OneSampleLoss):
     """f_t(x) = ½(⟨z_t, x⟩ − y_t)² + (ridge/2)‖x‖²."""
+
+    def __init__(self, features: Any, targets: Any, ridge: float = 0.0) -> None:
+        super().__init__(features, targets, ridge)
 
     def link(self, t: int, margin: float) -> float:
         return float((margin - self.targets[t]) ** 2 / 2)
@@ -33,10 +35,6 @@ class Squared(OneSampleLoss):
     def curvature(self, domain: Domain) -> tuple[Array, Array]:
         convexity, smoothness = super().curvature(domain)
         return smoothness if self.dim == 1 else convexity, smoothness
-
-    def total(self) -> Loss:
-        hessian = self.features.T @ self.features / self.rounds + self.ridge * np.eye(self.dim)
-        return from_normal_equations(hessian, self.targets @ self.features / self.rounds)
 
     def gradient_norms(self, domain: Domain) -> Interval:
         if not self.ridge or self.dim > MAX_MATRIX_DIM:

@@ -1,9 +1,9 @@
 """A stretch of a longer problem, as a problem of its own."""
 
-from .._lazy import cached_property
+from .._support.lazy import cached_property
 from ..interval import Interval
-from .landscape import Landscape
-from .minimizers import Comparators
+from .comparators import Comparators
+from .evaluator import Evaluator
 from .problem import Problem
 
 
@@ -19,12 +19,12 @@ class ProblemPart(Problem):
         self._whole, self._rows, self._later = whole, slice(first, stop), slice(first + 1, stop)
 
     @cached_property
-    def landscape(self) -> Landscape:
-        return self._whole.landscape.part(self.losses, self._rows)
+    def evaluator(self) -> Evaluator:
+        return self._whole.evaluator.part(self.losses, self._rows)
 
     @cached_property
     def certified_minimizers(self) -> Comparators:
-        points, values, radii = self._whole.certified_minimizers
+        points, values, radii, _ = self._whole.certified_minimizers
         return Comparators(points[self._rows], values[self._rows], radii[self._rows])
 
     @cached_property

@@ -3,36 +3,40 @@
 import numpy as np
 
 from .._compile import Loop, fixed_lengths
-from .._inputs import Array
-from .._progress import blocks
-from .._rounding import EPS
+from .._support.inputs import Array
+from .._support.progress import blocks
+from .._support.rounding import EPS
 from ..domains import Domain
 from ..losses import Loss
-from .landscape import Landscape
+from .costs import gradient_cost
+from .evaluator import Evaluator
 
 MAX_ITERATIONS = 2_000_000
+TIE_ITERATIONS = 20_000  # enough unless units differ hugely, and any minimizer is a valid choice
 
 
-def polish(landscape: Landscape, points: Array) -> Array:
+def polish(evaluator: Evaluator, points: Array, most_steps: int = MAX_ITERATIONS) -> Array:
     """Restarted FISTA from each row of `points`."""
-    losses, domain, points = landscape.losses, landscape.domain, np.array(points, order="C")
+    losses, domain, points = evaluator.losses, evaluator.domain, np.array(points, order="C")
     # Without a condition number, backtracking finds the step and there is no rate to wait for.
-    searches = (landscape.convexity == 0) | (landscape.smoothness == np.inf)
-    patience = np.where(searches, 300.0, 20 + 20 * np.sqrt(landscape.condition))
-    plan = np.array([landscape.finite_smoothness, searches, patience])
+    searches = (evaluator.convexity == 0) | (evaluator.smoothness == np.inf)
+    patience = np.where(searches, 300.0, 20 + 20 * np.sqrt(evaluator.condition))
+    plan = np.array([evaluator.finite_smoothness, searches, patience])
     fixed = fixed_lengths(5 * losses.rounds, losses.dim)
-    budget = int(min(MAX_ITERATIONS, max(2000, 2e9 / losses.cost())))
-    reach = (float(landscape.blur), float(domain.diameter))
-    for first, stop in blocks(losses.rounds, 2 * patience.mean() * losses.cost(), "minimizers"):
+    budget = int(min(most_steps, max(2000, 2e9 / gradient_cost(losses))))
+    reach = (float(evaluator.rounding_length), float(domain.diameter))
+    for first, stop in blocks(
+        losses.rounds, 2 * patience.mean() * gradient_cost(losses), "minimizers"
+    ):
         _descend.run(fixed, losses, domain, plan, reach, budget, first, stop, points)
     return points
 
 
-def nearest_ties(landscape: Landscape, points: Array, projectors: Array) -> Array:
+def nearest_ties(evaluator: Evaluator, points: Array, projectors: Array) -> Array:
     """The point of {x in X : P x = P points[t]} nearest the center, for each t."""
-    domain = landscape.domain
+    domain = evaluator.domain
     dual = _SliceDual(domain, np.ascontiguousarray(projectors), points)
-    multipliers = polish(Landscape(dual, _Everywhere(domain.diameter)), 0 * points)
+    multipliers = polish(Evaluator(dual, _Everywhere(domain.diameter)), 0 * points, TIE_ITERATIONS)
     return domain.project_rows(domain.center + multipliers)
 
 
@@ -46,12 +50,12 @@ class _SliceDual(Loss):
         self.diameter = float(domain.diameter + np.linalg.norm(domain.center))
         self.rounds, self.dim = targets.shape
 
-    def gradient(self, t: int, x: Array) -> Array:
+    def gradient_at(self, t: int, x: Array) -> Array:
         miss = self.domain.nearest(self.domain.center + x) - self.targets[t]
         return miss @ self.projectors[min(t, len(self.projectors) - 1)]  # type: ignore[no-any-return]
 
-    def spread(self, t: int, x: Array) -> float:
-        return self.diameter
+    def displacement(self, t: int, x: Array) -> Array:
+        return 0.0 * x + self.diameter / np.sqrt(len(x))  # type: ignore[no-any-return]
 
     def curvature(self, domain: Domain) -> tuple[Array, Array]:
         return np.zeros(self.rounds), np.ones(self.rounds)
@@ -67,7 +71,7 @@ class _Everywhere(Domain):
         return y
 
     @property
-    def blur(self) -> float:
+    def rounding_length(self) -> float:
         return 0.0
 
 
@@ -82,13 +86,13 @@ def _descend(
     stop: int,
     points: Array,
 ) -> None:
-    blur, diameter = reach
+    rounding_length, diameter = reach
     for t in range(first, stop):
         smoothness, searches, patience = plan[0, t], plan[1, t] > 0, plan[2, t]
         x = y = domain.nearest(points[t])
         streak, longest, least, waited, noise = 0, 0, np.inf, 0, 0.0
         for iteration in range(budget):
-            g = loss.gradient(t, y)
+            g = loss.gradient_at(t, y)
             if iteration % 8 == 0 or searches:
                 slope = float(np.sqrt(g @ g))
                 if slope == 0:
@@ -96,12 +100,13 @@ def _descend(
                     break
                 # A longer step than this cannot help, and would round y away.
                 smoothness = max(smoothness, 1e-3 * slope / diameter) if searches else smoothness
-                length = float(np.sqrt(y @ y))
-                noise = EPS * (length + blur + loss.spread(t, y) + slope / smoothness)
+                length, away = float(np.sqrt(y @ y)), loss.displacement(t, y)
+                length += rounding_length + float(np.sqrt(away @ away))
+                noise = EPS * (length + slope / smoothness)
             z = domain.descend(y, (1 / smoothness) * g)
             move = y - z
             residual = float(move @ move)
-            if searches and (g - loss.gradient(t, z)) @ move > smoothness * residual:
+            if searches and (g - loss.gradient_at(t, z)) @ move > smoothness * residual:
                 smoothness *= 2
                 continue
             waited = 0 if residual < least else waited + 1

@@ -1,0 +1,1 @@
+"""Small helpers with no subject matter: input checks, rounding units, tables, progress bars."""

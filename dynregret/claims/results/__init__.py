@@ -1,1 +1,0 @@
-"""One file for each result. A source of "derived" means that the companion paper proves it."""

@@ -1,0 +1,65 @@
+"""Restarted gradient descent, against the minimizers. The companion paper derives the constants.
+
+R ≤ ⌈T/Δ⌉DG√Δ + 2(Δ − 1)V            for any batch length Δ
+R ≤ 2(DG + 1)T^(2/3)B^(1/3)           for Δ = ⌈(T/B)^(2/3)⌉ and a budget B ≥ max(1, V)
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..checks.claim import Claim
+from ..checks.quantities import Quantities
+from ..interval import at_most
+from ..learners import RestartedOGD
+from ..learners.restarted_ogd import batch_length_for
+from ._common import TUNED_G, TUNED_T, is_a, played_by
+
+
+def _bound(q: Quantities) -> Any:
+    length = q.parameter("batch_length")
+    batch = q.diameter * q.parameter("gradient_bound") * np.sqrt(length)
+    return np.ceil(q.rounds / length) * batch + 2 * (length - 1) * q.function_variation
+
+
+def _budget_bound(q: Quantities) -> Any:
+    growth = q.parameter("horizon") ** (2 / 3) * q.parameter("variation_budget") ** (1 / 3)
+    return 2 * (q.diameter * q.parameter("gradient_bound") + 1) * growth
+
+
+def _has_budget(learner: Any) -> bool:
+    if not isinstance(learner, RestartedOGD) or not learner.horizon or not learner.variation_budget:
+        return False
+    return bool(learner.batch_length == batch_length_for(learner.horizon, learner.variation_budget))
+
+
+CLAIMS = [
+    Claim(
+        "restarted-ogd.regret",
+        _bound,
+        hypotheses=played_by("RestartedOGD", is_a(RestartedOGD)) | TUNED_G,
+        comparators="minimizers",
+        source="derived",
+        statement="R ≤ ⌈T/Δ⌉DG√Δ + 2(Δ − 1)V",
+        reported_for=is_a(RestartedOGD),
+    ),
+    Claim(
+        "restarted-ogd.variation-budget",
+        _budget_bound,
+        hypotheses=played_by("RestartedOGD with Δ = ⌈(T/B)^(2/3)⌉", _has_budget)
+        | {
+            "1 ≤ variation_budget": lambda q: at_most(1, q.parameter("variation_budget")),
+            "V ≤ variation_budget": lambda q: (
+                q.problem.function_variation <= q.parameter("variation_budget")
+            ),
+        }
+        | TUNED_G
+        | TUNED_T,
+        comparators="minimizers",
+        source="derived",
+        statement="R ≤ 2(DG + 1)T^(2/3)B^(1/3)",
+        proof=lambda q: [("the bound for any batch length", _bound(q))],
+        last_step="the tuned batch length",
+        reported_for=_has_budget,
+    ),
+]
