@@ -60,9 +60,14 @@ WORKLOADS = [
 
 
 def peer_arguments(run, stream):
-    rule = run.rule
-    tuning = getattr(run.learner, "step_size", None)
-    tuning = tuning or (rule.steps, rule.price, rule.rate_cap, rule.confidence)
+    learner = run.learner
+    tuning = getattr(learner, "step_size", None)
+    tuning = tuning or (
+        learner.step_sizes,
+        2 * learner.smoothness,
+        learner.meta.cap,
+        learner.meta.confidence,
+    )
     return jax.device_put((tuning, run.start, *stream))
 
 

@@ -10,8 +10,9 @@ from .experiments.adversary import Duel, adversary
 from .experiments.compare import SeedError, compare
 from .experiments.comparison import Comparison
 from .experiments.growth import Growth, growth
-from .game.play import Run, play
+from .game.play import play
 from .game.player import Player
+from .game.run import Run
 from .interval import Interval, at_most
 from .learners import (
     OEGD,
@@ -33,6 +34,7 @@ from .losses import CustomLoss, Huber, Linear, Logistic, LogWealth, Loss, Quadra
 from .problem import Problem
 from .search import families
 from .search.falsify import Finding, falsify
+from .storage import load
 from .theorems.catalogue import CLAIMS as claims
 from .theorems.catalogue import verify
 
@@ -91,6 +93,7 @@ __all__ = [
     "falsify",
     "families",
     "growth",
+    "load",
     "play",
     "scenarios",
     "verify",

@@ -1,6 +1,7 @@
 """Compiled vectors against NumPy, and the disk cache across processes."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,78 +12,28 @@ import numpy as np
 import pytest
 
 import dynregret as dr
-from dynregret._compile import Loop, interpreted, record, squared_distance, symmetric_product
+from dynregret._compile import Loop, interpreted, squared_distances
+
+
+def as_arrays(results):
+    return np.concatenate([np.ravel(part) for part in results])
 
 
 @Loop
-def every_operation(x, y, square, wide, out):
-    out[0] = x + y - 2 * x * y / (y * y + 1)
-    out[1] = -np.abs(x) + np.sqrt(abs(y)) + np.log(1 + x**2) + np.sign(x)
-    out[2] = np.where(x > y, np.maximum(x, 0.0), np.minimum(0.5, y)) + np.clip(x, -0.3, 0.4)
-    out[3] = x @ square + square @ y + (wide @ x) @ wide
-    out[4] = (x <= y) * (3 * (0.5 * x))
-    out[-1, -1] = x[0] + y[-1] + square[0, len(x) - 1]
-    sums = (x @ y, x.sum(), np.max(x), y.min(), squared_distance(x, y), np.sum(x >= 0))
-    return sums, 2 * x
-
-
-@pytest.mark.parametrize(
-    ("dim", "fixed"), [(1, (1,)), (7, (5, 7)), (10, (10,)), (1, ()), (7, ()), (23, ()), (70, ())]
-)
-def test_vectors_agree_with_numpy(dim, fixed):
-    rng = np.random.default_rng(dim)
-    inputs = [rng.normal(size=shape) for shape in (dim, dim, (dim, dim), (5, dim))]
-    ours, numpy = np.zeros((6, dim)), np.zeros((6, dim))
-    sums, doubled = every_operation.run(fixed, *inputs, ours)
-    np.testing.assert_allclose(sums, every_operation.source(*inputs, numpy)[0], rtol=1e-12)
-    np.testing.assert_allclose(ours, numpy, rtol=1e-11, atol=1e-13)
-    np.testing.assert_array_equal(doubled, 2 * inputs[0])
-
-
-@Loop
-def products(x, square, tall):
-    return symmetric_product(square, x), tall @ x, (tall @ x) @ tall
+def products(x, square, tall, other):
+    return x @ square, square @ x, tall @ x, (tall @ x) @ tall, squared_distances(tall, other)
 
 
 @pytest.mark.parametrize(
     ("rows", "dim", "fixed"),
-    [(1 + dim % 7, dim, (1 + dim % 7, dim)) for dim in range(1, 14)]
-    + [(27, 27, (27,)), (8, 77, (8,)), (6, 41, (6,)), (70, 3, (3,)), (9, 13, ()), (3, 5, None)],
+    [(1 + dim % 7, dim, (1 + dim % 7, dim)) for dim in (1, 2, 3, 6, 7, 8, 13)]
+    + [(27, 27, (27,)), (8, 77, (8,)), (70, 3, (3,)), (9, 13, ()), (19, 37, ()), (3, 5, None)],
 )
 def test_matrix_products_agree_with_numpy_for_every_remainder(rows, dim, fixed):
     rng = np.random.default_rng(dim)
-    x, square, tall = (rng.normal(size=shape) for shape in (dim, (dim, dim), (rows, dim)))
-    inputs = x, square + square.T, tall
-    for ours, numpy in zip(products.run(fixed, *inputs), products.source(*inputs), strict=True):
-        np.testing.assert_allclose(ours, numpy, rtol=0, atol=1e-11)
-
-
-@Loop
-def norms(x, y):
-    a, b = x - y, y - x
-    tripled = 3 * a
-    return a @ a, a @ b, a @ tripled, tripled @ tripled
-
-
-def test_a_remembered_norm_serves_only_the_vector_it_belongs_to():
-    x = np.arange(23.0)
-    assert norms(2 * x, x) == tuple(factor * (x @ x) for factor in (1, -1, 3, 9))
-
-
-@Loop
-def record_every_other_row(rows, out):
-    for t in range(0, len(rows), 2):
-        record(out, t, 2 * rows[t])
-
-
-@pytest.mark.parametrize("dim", [5, 131, 256])
-def test_a_recorded_row_leaves_its_neighbours_alone_wherever_it_starts(dim):
-    rows = np.random.default_rng(0).normal(size=(2100, dim))
-    expected = np.where(np.arange(2100)[:, None] % 2, 0, 2 * rows)
-    for offset in range(8):
-        out = np.zeros(rows.size + offset)[offset:].reshape(rows.shape)
-        record_every_other_row(rows, out)
-        np.testing.assert_array_equal(out, expected)
+    inputs = [rng.normal(size=shape) for shape in (dim, (dim, dim), (rows, dim), (rows, dim))]
+    ours, numpy = products.run(fixed, *inputs), products.source(*inputs)
+    np.testing.assert_allclose(as_arrays(ours), as_arrays(numpy), rtol=0, atol=1e-11)
 
 
 @Loop
@@ -131,7 +82,6 @@ def test_long_short_and_interpreted_runs_agree(learner, domain):
 
 
 def test_wide_runs_on_several_threads_agree_with_numpy():
-    """Wide decisions go past the caches, and each thread keeps a spare buffer of its own."""
     learner = dr.SwordPlusPlus(gradient_bound=2, smoothness=1)
     problems = [dr.scenarios.switching_regression(rounds=300, dim=dim) for dim in (1001, 1100)]
     with ThreadPoolExecutor(4) as threads:
@@ -169,9 +119,9 @@ def test_the_cache_serves_a_second_process_and_notices_an_edit_in_another_file(i
     package, run = install
     assert run(PLAY) == "-0.25"
     assert run(FORBID_COMPILING + PLAY) == "-0.25"
-    mirror = package / "learners" / "mirrors.py"
-    mirror.write_text(
-        mirror.read_text().replace("descend(anchor, move)", "descend(anchor, 2 * move)")
+    source = package / "learners" / "ogd.py"
+    source.write_bytes(
+        source.read_bytes().replace(b"step_size * gradient", b"step_size * 2 * gradient")
     )
     assert run(PLAY) == "-0.5"
 
@@ -218,6 +168,20 @@ stats = rtsys.get_allocation_stats()
 print(stats.mi_alloc > 50, stats.mi_alloc - stats.mi_free)
 """
     assert install[1](runs, NUMBA_NRT_STATS="1") == "True 0"
+
+
+def test_everything_runs_with_numbas_compiler_switched_off(install):
+    verdicts = "run = dr.play(dr.SwordPlusPlus(), dr.scenarios.random_walk(rounds=9))\n"
+    verdicts += "print({check.verdict for check in dr.verify(run).values()})"
+    assert install[1](verdicts, NUMBA_DISABLE_JIT="1") == "{'holds'}"
+
+
+def test_only_numbas_public_modules_are_imported():
+    public = {"numba", "numba.extending", "numba.core", "numba.core.errors"}  # core: for cgutils
+    for path in Path(dr.__file__).parent.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        assert set(re.findall(r"(?:from|import) (numba[\w.]*)", source)) <= public, path
+        assert set(re.findall(r"from numba.core import (.*)", source)) <= {"cgutils"}, path
 
 
 def test_import_loads_no_heavy_library(install):

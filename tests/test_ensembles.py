@@ -131,7 +131,7 @@ def test_swords_follow_their_transcription(problem, variant, rate):
     expected, share_of_cap = plain_sword(problem, start, variant, rate)
     assert rate or share_of_cap < 0.9
     assert_allclose(path(run), expected, rtol=0, atol=1e-12)
-    pool = len(run.rule.steps)
+    pool = len(run.learner.step_sizes)
     assert pool > 3
     queries = {"sword": pool + 2, "small": pool + 1, "sword++": 1}[variant]
     assert run.gradient_queries == ROUNDS * queries

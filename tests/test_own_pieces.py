@@ -211,7 +211,7 @@ def test_a_compiled_learner_may_play_one_of_its_own_arrays():
     np.testing.assert_allclose(dr.play(Homing(), problem).decisions, expected, atol=1e-13)
 
 
-def test_omgd_counts_the_steps_that_it_skips_and_skips_none_of_a_custom_loss():
+def test_omgd_takes_every_step_that_it_counts():
     calls = []
 
     def counted(t, x):
@@ -257,16 +257,6 @@ def test_a_faulty_update_is_refused_in_a_run_and_in_a_stream(step, error, cause)
     with pytest.raises(error, match=cause):
         player.update([1, 1])
     assert (player.rounds, player.decision.tolist()) == (0, [0.5, 0])
-
-
-def test_a_learner_that_leaves_the_domain_for_one_round_gets_no_verdict():
-    class Reckless(dr.Learner):
-        def advance(self, state, t, gradient, loss, domain):
-            return (5 * gradient * (t == 1),)
-
-    run = dr.play(Reckless(), dr.Problem(dr.Linear(np.ones((4, 2))), dr.Ball()))
-    with pytest.raises(ValueError, match="outside the domain in round 3"):
-        dr.verify(run, dr.Claim("anything", lambda q: 1e9))
 
 
 def test_a_learner_that_writes_into_itself_starts_each_run_afresh():

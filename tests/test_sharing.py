@@ -79,7 +79,7 @@ def editable(thing, path, seen):
 def test_nothing_within_reach_can_be_edited(name):
     thing = SHARED[name]()
     for version in (thing, pickle.loads(pickle.dumps(thing))):
-        assert [path for path in editable(version, name, {}) if ".rule" not in path] == []
+        assert list(editable(version, name, {})) == []
 
 
 def test_a_ball_keeps_its_radius():

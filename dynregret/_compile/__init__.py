@@ -1,33 +1,28 @@
-"""Runs plain NumPy source as machine code.
+"""Runs plain NumPy source as machine code. Nothing here needs reading to follow the mathematics.
 
-Losses, domains and update rules are `Piece`s whose methods are ordinary NumPy. A `Loop` over
-pieces is compiled by numba for their classes, or runs as it stands if one of them is plain Python.
-
-- `layout`, `buffers`: how vectors and tables are held in compiled code, and kept alive
-- `lanes`, `passes`, `matrices`: instructions for a register, a vector, and a table times a vector
-- `overloads`, `operations`, `indexing`: the part of NumPy that compiled vectors support
-- `arrays`: vectors to and from ordinary arrays
-- `inlining`, `pieces`: functions, and objects with their methods, in compiled code
-- `signatures`, `loops`: types of arguments, the disk cache, compiled or interpreted
+Losses, domains and learners are `Piece`s whose methods are ordinary NumPy. A `Loop` over pieces is
+compiled by numba for their classes, or runs as it stands if one of them is plain Python.
 """
 
-from . import arrays as arrays
-from .indexing import keep_spare, move_row, prefetch, record
-from .inlining import inline
+from . import operations as operations
 from .loops import Loop, fixed_lengths, interpreted
-from .operations import squared_distance, symmetric_product
-from .pieces import Piece
+from .pieces import Piece, inline, is_built_in, named_like, unnamed, with_step
+from .signatures import attributes_used
+from .sources import names_used, snapshot
+from .tables import squared_distances
 
 __all__ = [
     "Loop",
     "Piece",
+    "attributes_used",
     "fixed_lengths",
     "inline",
     "interpreted",
-    "keep_spare",
-    "move_row",
-    "prefetch",
-    "record",
-    "squared_distance",
-    "symmetric_product",
+    "is_built_in",
+    "named_like",
+    "names_used",
+    "snapshot",
+    "squared_distances",
+    "unnamed",
+    "with_step",
 ]

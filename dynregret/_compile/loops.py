@@ -3,17 +3,18 @@
 import hashlib
 import pickle
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
 import numpy as np
-from numba.core.errors import NumbaError
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from .signatures import Fixed, PlainPythonError, numba_type, summary
+from .signatures import Fixed, PlainPythonError, describe, numba_type
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -29,12 +30,10 @@ _INTERPRETED = ContextVar("interpreted", default=False)
 
 
 def fixed_lengths(steps: float, *lengths: int) -> tuple[int, ...]:
-    """The vector lengths worth compiling in, for work of this many steps.
-
-    A 0 among them also compiles in which tables are empty.
-    """
-    short = {length for length in lengths if length <= LONGEST_FIXED}
-    return tuple(sorted({0, *short})) if short and steps >= WORTH_FIXING else ()
+    """The vector lengths worth compiling in, for work of this many steps."""
+    if steps < WORTH_FIXING:
+        return ()
+    return tuple(sorted({length for length in lengths if 0 < length <= LONGEST_FIXED}))
 
 
 @contextmanager
@@ -62,46 +61,51 @@ class Loop(Generic[Arguments, Result]):
 
     def entry(self, fixed: Fixed, *args: Any) -> Callable[Arguments, Result]:
         """The function for arguments like these. It checks nothing, so reuse it only for such."""
-        if _INTERPRETED.get():
+        if _INTERPRETED.get() or numba.config.DISABLE_JIT:
             return self.interpret
+        foreign: list[type] = []
         try:
-            key = (fixed, summary(args, fixed))
+            key = tuple([describe(arg, fixed, "argument", foreign) for arg in args])
         except PlainPythonError:
             return self.interpret
+        if foreign and fixed is not None and 1 not in fixed:
+            # NumPy repeats an array of one entry. With that length in its type, such source
+            # does not compile on vectors, and goes to numba's own arrays.
+            return self.entry((1, *fixed), *args)
         if (entry := self._entries.get(key)) is None:
-            entry = self._entries[key] = self._compile(fixed, args)
+            try:
+                entry = self._compile(tuple(map(numba_type, key)), cached=not foreign)
+            except (NumbaError, UnsupportedBytecodeError) as error:
+                if not foreign:
+                    raise
+                if fixed is None:
+                    raise TypeError(
+                        f"numba cannot compile {', '.join(sorted({c.__name__ for c in foreign}))}: "
+                        "simplify it, or let it run as plain Python by removing "
+                        "`compiled = True` or `@njit`"
+                    ) from error
+                entry = self.entry(None, *args)  # it needs more of NumPy than vectors offer
+            self._entries[key] = entry
         return entry
 
     def interpret(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         with np.errstate(all="ignore"):  # as in compiled code: the callers look for NaN
             return self.source(*args, **kwargs)
 
-    def _compile(self, fixed: Fixed, args: tuple[Any, ...]) -> Callable[Arguments, Result]:
-        foreign: list[Any] = []
-        signature = tuple(numba_type(arg, fixed, foreign) for arg in args)
+    def _compile(self, signature: tuple[Any, ...], cached: bool) -> Callable[Arguments, Result]:
+        """A user's class is never cached: it would break later processes that lack it."""
         copy = FunctionType(self.source.__code__, self.source.__globals__)
         target = (numba.config.CPU_NAME, numba.config.CPU_FEATURES, numba.__version__)
         digest = hashlib.sha256(f"{_SOURCES}{signature}{target}".encode()).hexdigest()
         # A cache file of its own, so that concurrent compilations cannot swap their code.
         copy.__qualname__ = f"{self.source.__name__}_{digest[:20]}"
-        dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(copy)
-        if not foreign:  # a cached user class would break later processes that lack it
-            with suppress(RuntimeError):  # raised when no folder is writable
-                dispatcher.enable_caching()
+        jit = partial(numba.njit, copy, nogil=True, error_model="numpy")
         try:
-            entry: Callable[Arguments, Result] = _load_or_compile(dispatcher, signature)
-        except NumbaError as error:
-            if not foreign:
-                raise
-            if fixed is not None:  # the user's source needs more of NumPy than vectors offer
-                return self._compile(None, args)
-            names = ", ".join(sorted({cls.__name__ for cls in foreign}))
-            raise TypeError(
-                f"numba cannot compile {names}: simplify it, or let it run as plain Python "
-                "by removing `compiled = True` or `@njit`"
-            ) from error
+            dispatcher = jit(cache=cached)
+        except RuntimeError:  # no folder is writable
+            dispatcher = jit()
         _KEEP_ALIVE.append(dispatcher)
-        return entry
+        return _load_or_compile(dispatcher, signature)  # type: ignore[no-any-return]
 
 
 def _load_or_compile(dispatcher: Any, signature: Any) -> Any:

@@ -1,7 +1,7 @@
-"""The part of NumPy's arithmetic that compiled vectors and tables support.
+"""The NumPy functions that compiled vectors support, each with NumPy's meaning.
 
-Nothing here changes a vector in place, so `x[0] = 1` and `x += y` do not compile: source that
-needs them is compiled on numba's own arrays instead (see `loops`).
+Source that does anything else, such as `x[0] = 1`, `x += y` or `x[1:]`, does not compile on
+vectors. `Loop` then compiles it on numba's own arrays.
 """
 
 import math
@@ -10,82 +10,93 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import overload_method
+from numba import types
+from numba.core.errors import TypingError
+from numba.extending import lower_builtin, overload, overload_method
 
-from .._support.inputs import Array
-from .lanes import Emit, add, filled, intrinsic, multiply, same, subtract
-from .layout import DOUBLE, INDEX, TableType, VectorType
-from .matrices import Matrix
-from .overloads import define, is_number, is_vector, pass_over, primitive
-from .passes import Operand
+from .kinds import INDEX, Table, Vector
+from .passes import (
+    OPERANDS,
+    Emit,
+    Pass,
+    add,
+    common_length,
+    define,
+    llvm,
+    multiply,
+    refuse_if,
+    same,
+    subtract,
+)
+from .sources import INLINED
+from .tables import product_type, table_product
 
-
-@primitive
-def squared_distance(x: Array, y: Array) -> float:
-    """‖x − y‖², in one pass when compiled."""
-    difference = x - y
-    return float(difference @ difference)
-
-
-@primitive
-def symmetric_product(matrix: Array, x: Array) -> Array:
-    """matrix @ x, for a finite symmetric matrix that the loop does not change."""
-    return matrix @ x
-
-
-def _common_type(*kinds: Any, mask: bool = False) -> Any:
-    lengths = {getattr(kind, "length", None) for kind in kinds} - {None}
-    # NumPy's arithmetic on booleans alone is logic, which zeros and ones would get wrong.
-    logical = all(getattr(kind, "mask", isinstance(kind, types.Boolean)) for kind in kinds)
-    if len(lengths) > 1 or logical or not all(is_number(k) or is_vector(k) for k in kinds):
-        return None
-    return VectorType(lengths.pop() if lengths else None, mask)
+_VECTORS = (Vector, Table, types.Array)
 
 
-# Elementwise operations
+def _filled(like: Any, number: float) -> Any:
+    return ir.Constant(like.type, [number] * like.type.count)
 
 
-def _larger(builder: Any, a: Any, b: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", a, b), b, a)  # a NaN in `a` stays
+def _is_float(kind: Any) -> bool:
+    return not isinstance(kind, types.Integer) and not getattr(kind, "mask", False)
 
 
-def _smaller(builder: Any, a: Any, b: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", a, b), b, a)
+def _floats(*kinds: Any) -> Any:
+    """With no float among its operands, NumPy's result would be whole numbers or logic."""
+    return common_length(*kinds) if any(map(_is_float, kinds)) else None
+
+
+def _extremum(symbol: str) -> Emit:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        chosen = builder.select(builder.fcmp_ordered(symbol, b, a), b, a)  # keeps a NaN in a
+        return builder.select(builder.fcmp_unordered("uno", b, b), b, chosen)
+
+    return emit
+
+
+_larger, _smaller = _extremum(">"), _extremum("<")
+
+
+def _clip(builder: Any, a: Any, low: Any, high: Any) -> Any:
+    return _smaller(builder, _larger(builder, a, low), high)
 
 
 def _comparison(symbol: str) -> Emit:
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(symbol, a, b), filled(a, 1.0), filled(a, 0.0))
+        compare = builder.fcmp_unordered if symbol == "!=" else builder.fcmp_ordered
+        return builder.select(compare(symbol, a, b), _filled(a, 1.0), _filled(a, 0.0))
 
     return emit
 
 
 def _where(builder: Any, mask: Any, a: Any, b: Any) -> Any:
-    return builder.select(builder.fcmp_unordered("!=", mask, filled(mask, 0.0)), a, b)
+    return builder.select(builder.fcmp_unordered("!=", mask, _filled(mask, 0.0)), a, b)
 
 
 def _sign(builder: Any, a: Any) -> Any:
-    one = intrinsic("copysign")(builder, filled(a, 1.0), a)
-    return builder.select(builder.fcmp_ordered("!=", a, filled(a, 0.0)), one, a)
+    one = llvm("copysign")(builder, _filled(a, 1.0), a)
+    return builder.select(
+        builder.fcmp_ordered("!=", a, _filled(a, 0.0)), one, llvm("fabs")(builder, a)
+    )
 
 
 def _exp(builder: Any, a: Any) -> Any:
     """e^a = 2^k e^r with |r| ≤ ln(2)/2, on all lanes at once; libm would take them one by one."""
-    a = _smaller(builder, _larger(builder, a, filled(a, -746.0)), filled(a, 710.0))
-    shift = filled(a, 1.5 * 2**52)  # adding it rounds to an integer, left in the low bits
-    shifted = add(builder, multiply(builder, a, filled(a, 1 / math.log(2))), shift)
+    a = _clip(builder, a, _filled(a, -746.0), _filled(a, 710.0))
+    shift = _filled(a, 1.5 * 2**52)  # adding it rounds to an integer, left in the low bits
+    shifted = add(builder, multiply(builder, a, _filled(a, 1 / math.log(2))), shift)
     k = builder.fsub(shifted, shift)
     r = a
     for part_of_ln2 in (0.6931471803691238, 1.9082149292705877e-10):
-        r = subtract(builder, r, multiply(builder, k, filled(a, part_of_ln2)))
+        r = subtract(builder, r, multiply(builder, k, _filled(a, part_of_ln2)))
     # The Taylor series of (e^r − 1)/r by Estrin's scheme, whose products run side by side.
-    terms, power = [filled(a, 1 / math.factorial(n)) for n in range(1, 14)], r
+    terms, power = [_filled(a, 1 / math.factorial(n)) for n in range(1, 14)], r
     while len(terms) > 1:
         pairs = zip(terms[::2], terms[1::2], strict=False)
         merged = [add(builder, low, multiply(builder, high, power)) for low, high in pairs]
         terms, power = merged + terms[2 * len(merged) :], multiply(builder, power, power)
-    result = add(builder, multiply(builder, terms[0], r), filled(a, 1.0))
+    result = add(builder, multiply(builder, terms[0], r), _filled(a, 1.0))
     # 2^k as two factors, since k can pass the range of one exponent field.
     integers = ir.VectorType(INDEX, a.type.count)
     biased = builder.sub(builder.bitcast(shifted, integers), builder.bitcast(shift, integers))
@@ -97,136 +108,129 @@ def _exp(builder: Any, a: Any) -> Any:
     return result
 
 
-def _elementwise(function: Any, emit: Emit, arity: int, mask: bool = False) -> None:
-    define(
-        function,
-        lambda *kinds: _common_type(*kinds, mask=mask),
-        lambda *call: pass_over(*call).map(emit),
-        arity,
+def _elementwise(function: Any, emit: Emit, arity: int, result_type: Any = _floats) -> None:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return Pass(context, builder, signature.args, values, broadcasts=True).map(emit)
+
+    define(function, result_type, lower, *[OPERANDS] * arity)
+
+
+def _mask(*kinds: Any) -> Any:
+    return (vector := common_length(*kinds)) and Vector(vector.length, mask=True)
+
+
+_elementwise(operator.add, add, 2)
+_elementwise(operator.sub, subtract, 2)
+_elementwise(operator.mul, multiply, 2)
+_elementwise(operator.truediv, lambda builder, a, b: builder.fdiv(a, b), 2, common_length)
+_elementwise(operator.pow, llvm("pow"), 2)
+_elementwise(operator.neg, lambda builder, a: builder.fneg(a), 1)
+_elementwise(abs, llvm("fabs"), 1)
+_elementwise(np.abs, llvm("fabs"), 1)
+_elementwise(np.sqrt, llvm("sqrt"), 1)
+_elementwise(np.log, llvm("log"), 1)
+_elementwise(np.exp, _exp, 1)
+_elementwise(np.sign, _sign, 1)
+_elementwise(np.maximum, _larger, 2)
+_elementwise(np.minimum, _smaller, 2)
+_elementwise(np.clip, _clip, 3)
+_elementwise(
+    np.where,
+    _where,
+    3,
+    lambda c, a, b: common_length(c, a, b) if _is_float(a) or _is_float(b) else None,
+)
+for _name, _symbol in {
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "eq": "==",
+    "ne": "!=",
+}.items():
+    _elementwise(getattr(operator, _name), _comparison(_symbol), 2, _mask)
+
+
+def _sum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Of one vector's entries, or of two vectors' products. A mask's sum is a whole number."""
+    total = Pass(context, builder, signature.args, values).reduce(
+        same if len(values) == 1 else multiply
     )
+    return context.cast(builder, total, types.float64, signature.return_type)
 
 
-def _product(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
-    for this, other in ((0, 1), (1, 0)):
-        if kinds[this] == VectorType(None) and is_number(kinds[other]):
-            vector = context.make_helper(builder, kinds[this], args[this])
-            factor = context.cast(builder, args[other], kinds[other], types.float64)
-            vector.scale = builder.fmul(vector.scale, factor)
-            vector.squares = DOUBLE(math.nan)
-            context.nrt.incref(builder, kinds[this], args[this])
-            return vector._getvalue()
-    return pass_over(context, builder, kinds, args).map(multiply)
-
-
-def _extremum(emit: Emit) -> Emit:
-    def lower(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
-        order = -1 if is_number(kinds[0]) else 1  # the vector goes first, so its NaNs stay
-        return pass_over(context, builder, kinds[::order], args[::order]).map(emit)
+def _extreme(symbol: str, neutral: float) -> Emit:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sweep = Pass(context, builder, signature.args, values)
+        empty = builder.icmp_signed("==", sweep.length, INDEX(0))
+        refuse_if(context, builder, empty, ValueError, "an empty vector has no largest or least")
+        # Looking for NaN on the side is quicker than carrying it through every comparison.
+        best = sweep.reduce(
+            same, lambda b, x, y: b.select(b.fcmp_ordered(symbol, y, x), y, x), neutral
+        )
+        sizes = sweep.reduce(llvm("fabs"))
+        return builder.select(builder.fcmp_unordered("uno", sizes, sizes), sizes, best)
 
     return lower
 
 
-define(operator.mul, _common_type, _product, 2)
-define(np.maximum, _common_type, _extremum(_larger), 2)
-define(np.minimum, _common_type, _extremum(_smaller), 2)
-_elementwise(operator.add, add, 2)
-_elementwise(operator.sub, subtract, 2)
-_elementwise(operator.truediv, lambda builder, a, b: builder.fdiv(a, b), 2)
-_elementwise(operator.pow, intrinsic("pow"), 2)
-_elementwise(operator.neg, lambda builder, a: builder.fneg(a), 1)
-_elementwise(abs, intrinsic("fabs"), 1)
-_elementwise(np.abs, intrinsic("fabs"), 1)
-_elementwise(np.sqrt, intrinsic("sqrt"), 1)
-_elementwise(np.log, intrinsic("log"), 1)
-_elementwise(np.exp, _exp, 1)
-_elementwise(np.sign, _sign, 1)
-_elementwise(np.where, _where, 3)
-_elementwise(np.clip, lambda b, x, low, high: _smaller(b, _larger(b, x, low), high), 3)
-for _function, _symbol in [
-    (operator.lt, "<"),
-    (operator.le, "<="),
-    (operator.gt, ">"),
-    (operator.ge, ">="),
-    (operator.eq, "=="),
-]:
-    _elementwise(_function, _comparison(_symbol), 2, mask=True)
+def _number(*kinds: Any) -> Any:
+    return _floats(*kinds) and types.float64
 
 
-# Reductions and products
-
-
-def _reduced_type(*kinds: Any) -> Any:
-    fits = all(map(is_vector, kinds)) and (len(kinds) == 1 or _common_type(*kinds))
-    return types.float64 if fits else None
-
-
-def _reduction(function: Any, emit: Emit, combine: Emit, neutral: float, arity: int) -> None:
-    define(
-        function,
-        _reduced_type,
-        lambda *call: pass_over(*call).reduce(emit, combine, neutral),
-        arity,
-    )
-
-
-def _inner_product(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
-    sweep = pass_over(context, builder, kinds, args)
-    x, y = sweep.operands
-    if x.squares is None or y.squares is None:
-        return sweep.reduce(multiply, add, 0.0)
-    result = cgutils.alloca_once_value(builder, x.squares)
-    known = builder.and_(
-        builder.icmp_unsigned("==", x.data, y.data),
-        builder.fcmp_ordered("==", x.squares, y.squares),
-    )
-    with builder.if_then(builder.not_(known)):
-        builder.store(sweep.reduce(multiply, add, 0.0), result)
-    return builder.load(result)
-
-
-def _squared_difference(builder: Any, a: Any, b: Any) -> Any:
-    difference = subtract(builder, a, b)
-    return multiply(builder, difference, difference)
-
-
-def _is_matrix(kind: Any) -> bool:
-    return isinstance(kind, TableType) and len(kind.shape) == 2
-
-
-def _matrix_product_type(left: Any, right: Any) -> Any:
-    if _is_matrix(left) and is_vector(right):
-        return VectorType(left.shape[0])
-    return VectorType(right.shape[1]) if is_vector(left) and _is_matrix(right) else None
-
-
-def _matrix_product(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
-    side = 0 if _is_matrix(kinds[0]) else 1
-    matrix = Matrix(context, builder, kinds[side], args[side])
-    vector = Operand(context, builder, kinds[1 - side], args[1 - side])
-    return matrix.times(vector) if side == 0 else matrix.weighted_by(vector)
-
-
-def _symmetric_product(context: Any, builder: Any, kinds: Any, args: Any) -> Any:
-    vector = Operand(context, builder, kinds[1], args[1])
-    return Matrix(context, builder, kinds[0], args[0]).symmetric_times(vector)
-
-
-define(symmetric_product, _matrix_product_type, _symmetric_product, 2)
 define(
-    np.array_equal,
-    lambda *kinds: types.boolean if all(map(is_vector, kinds)) else None,
-    lambda *call: pass_over(*call).all(lambda builder, a, b: builder.fcmp_ordered("==", a, b)),
-    2,
+    np.sum,
+    lambda x: common_length(x) and (types.float64 if _is_float(x) else types.intp),
+    _sum,
+    _VECTORS,
 )
-_reduction(np.sum, same, add, 0.0, 1)
-_reduction(np.max, same, _larger, -math.inf, 1)
-_reduction(np.min, same, _smaller, math.inf, 1)
-_reduction(squared_distance, _squared_difference, add, 0.0, 2)
-for _product_function in (operator.matmul, np.dot):
-    define(_product_function, _reduced_type, _inner_product, 2)
-    define(_product_function, _matrix_product_type, _matrix_product, 2)
+define(np.max, _number, _extreme(">", -math.inf), _VECTORS)
+define(np.min, _number, _extreme("<", math.inf), _VECTORS)
 
-overload_method(VectorType, "sum", inline="always")(lambda x: lambda x: np.sum(x))
-overload_method(VectorType, "max", inline="always")(lambda x: lambda x: np.max(x))
-overload_method(VectorType, "min", inline="always")(lambda x: lambda x: np.min(x))
-overload_method(VectorType, "copy", inline="always")(lambda x: lambda x: x + 0.0)
+
+def _product(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    emit = table_product if isinstance(signature.return_type, Vector) else _sum
+    return emit(context, builder, signature, values)
+
+
+define(
+    operator.matmul, lambda a, b: product_type(a, b) or _number(a, b), _product, _VECTORS, _VECTORS
+)
+
+
+def _refuse_identity(*call: Any) -> None:
+    raise TypingError("a vector has no identity, so `is` needs numba's own arrays")
+
+
+def _in_terms_of(function: Any, source: Any) -> None:
+    def choose(x: Any, *more: Any) -> Any:
+        return source if isinstance(x, Vector | Table) and _floats(x) else None
+
+    overload(function, strict=False, jit_options=INLINED)(choose)
+
+
+def _on_array(function: Any) -> Any:
+    def source(x: Any) -> Any:
+        array = np.empty(len(x))
+        for i in range(len(x)):
+            array[i] = x[i]
+        return function(array)
+
+    return source
+
+
+_in_terms_of(np.dot, lambda x, y: x @ y)
+_in_terms_of(np.linalg.norm, lambda x: np.sqrt(x @ x))
+# These make a new array, so they may as well work on a copy that is one of numba's own.
+for _function in (np.sort, np.argsort, np.argmax, np.argmin, np.cumsum, np.mean, np.tanh, np.cosh):
+    _in_terms_of(_function, _on_array(_function))
+for _kind in (Vector, Table):
+    for _other in (Vector, Table, types.Array):
+        lower_builtin(operator.is_, _kind, _other)(_refuse_identity)
+        lower_builtin(operator.is_, _other, _kind)(_refuse_identity)
+    overload_method(_kind, "sum", inline="always")(lambda x: lambda x: np.sum(x))
+    overload_method(_kind, "max", inline="always")(lambda x: lambda x: np.max(x))
+    overload_method(_kind, "min", inline="always")(lambda x: lambda x: np.min(x))
+    overload_method(_kind, "copy", inline="always")(
+        lambda x: (lambda x: 1.0 * x) if _is_float(x) else None
+    )

@@ -1,231 +1,220 @@
-"""Emits one pass over vectors: an elementwise map or a reduction."""
+"""Emits one pass over vectors, a few SIMD lanes at a time: a map or a reduction.
 
+The order of every sum is fixed here. The only liberty given to LLVM is to fuse a multiply with an
+add, so checks for NaN and compensated sums keep their meaning.
+"""
+
+import itertools
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
 
-from .lanes import LANE, Emit, add, broadcast, fold, multiply, multiply_add, subtract, widened
-from .layout import DOUBLE, INDEX, VectorType, allocate, chunks, load, pack, prefetch_lines, store
+from .kinds import DOUBLE, INDEX, Table, Vector, address_of, chunks, load, new_vector, store
 
-# Lanes a trip, then the tails. A sum needs eight registers in flight to hide its latency.
-WRITING, REDUCING = (16, 4, 1), (32, 4, 1)
-LONGEST_PREFETCHED = 1024  # a fourth vector that is longer would push the others out of the cache
+Emit = Callable[..., Any]  # (builder, *lanes) -> lanes
+WIDTHS = (16, 4, 1)  # lanes a trip, in the loops over a length that is known only when running
+LANE = ir.IntType(32)
+OPERANDS = (Vector, Table, types.Array, types.Number)
 
 
-class Operand:
-    """A number, a vector or a 1-D array, read a few lanes at a time."""
+def define(function: Any, result_type: Any, emit: Emit, *kinds: tuple[type, ...]) -> None:
+    """Teach numba `function` on these kinds of arguments. Its own arrays are left to it.
 
-    def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
-        self.builder = builder
-        self.fixed: int | None = getattr(kind, "length", None)
-        self.value = value
-        self.length = self.data = self.scale = self.squares = self.is_row = None
-        if isinstance(kind, VectorType):
-            if not kind.in_registers:
-                vector = context.make_helper(builder, kind, value)
-                self.data, self.length = vector.data, vector.length
-                self.scale, self.squares = vector.scale, vector.squares
-                self.is_row = cgutils.is_null(builder, vector.meminfo)
-            if self.fixed is not None:
-                self.length = INDEX(self.fixed)
-        elif isinstance(kind, types.Array):
-            array = context.make_array(kind)(context, builder, value)
-            self.data, self.length, self.scale = array.data, array.nitems, DOUBLE(1.0)
+    `result_type` returns None for whatever would not mean what it means in NumPy.
+    """
+
+    def typer(*given: Any) -> Any:
+        fits = all(isinstance(*pair) for pair in zip(given, kinds, strict=True))
+        return (
+            result_type(*given)
+            if fits and any(isinstance(g, Vector | Table) for g in given)
+            else None
+        )
+
+    by_arity = [lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c)]
+    type_callable(function)(lambda context: by_arity[len(kinds) - 1])
+    for combination in itertools.product(*kinds):
+        if Vector in combination or Table in combination:
+            lower_builtin(function, *combination)(emit)
+
+
+def add(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fadd(a, b, flags=("contract",))
+
+
+def subtract(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fsub(a, b, flags=("contract",))
+
+
+def multiply(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fmul(a, b, flags=("contract",))
+
+
+def same(builder: Any, a: Any) -> Any:
+    return a
+
+
+def llvm(name: str) -> Emit:
+    def emit(builder: Any, *lanes: Any) -> Any:
+        kind = ir.FunctionType(lanes[0].type, [lanes[0].type] * len(lanes))
+        full_name = f"llvm.{name}.v{lanes[0].type.count}f64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, full_name), lanes)
+
+    return emit
+
+
+def pick(builder: Any, lanes: Any, indices: Sequence[int], more: Any = None) -> Any:
+    """The chosen lanes, counting on into `more`."""
+    order = ir.Constant(ir.VectorType(LANE, len(indices)), list(indices))
+    return builder.shuffle_vector(lanes, more or lanes, order)
+
+
+def broadcast(builder: Any, number: Any, width: int) -> Any:
+    return pick(
+        builder,
+        builder.insert_element(ir.VectorType(DOUBLE, 1)(None), number, LANE(0)),
+        [0] * width,
+    )
+
+
+def fold(builder: Any, combine: Emit, registers: list[Any]) -> Any:
+    """Combine all lanes of all registers into one number, as a tree."""
+    while len(registers) > 1 or registers[0].type.count > 1:
+        first, *rest = sorted(registers, key=lambda lanes: -lanes.type.count)
+        width = first.type.count
+        if rest and rest[0].type.count == width:
+            registers = [*rest[1:], combine(builder, first, rest[0])]
         else:
-            self.value = context.cast(builder, value, kind, types.float64)
+            halves = range(width // 2), range(width // 2, width)
+            registers = [*rest, *(pick(builder, first, half) for half in halves)]
+    return builder.extract_element(registers[0], LANE(0))
 
-    def read(self, start: Any, width: int) -> Any:
-        builder = self.builder
-        if self.data is not None:
-            lanes = load(builder, self.data, start, width)
-            return multiply(builder, broadcast(builder, self.scale, width), lanes)
-        if self.fixed is None:
-            return broadcast(builder, self.value, width)
-        return builder.extract_value(self.value, chunks(self.fixed).index((start.constant, width)))
 
-    def prefetch_next_row(self, start: Any, width: int) -> None:
-        """In x − ηz_t, fetch z_{t+1}: memory would stand idle now, and be waited for later."""
-        if self.is_row is not None:
-            builder = self.builder
-            fits = builder.icmp_signed("<=", self.length, INDEX(LONGEST_PREFETCHED))
-            jump = builder.select(builder.and_(self.is_row, fits), self.length, INDEX(0))
-            ahead = builder.add(start, jump)
-            prefetch_lines(builder, builder.gep(self.data, [ahead]), width)
+def refuse_if(context: Any, builder: Any, failing: Any, error: type, message: str) -> None:
+    with cgutils.if_unlikely(builder, failing):
+        context.call_conv.return_user_exc(builder, error, (message,))
 
-    def element(self, index: Any) -> Any:
-        builder = self.builder
-        if self.data is not None or self.fixed is None:
-            return builder.extract_element(self.read(index, 1), LANE(0))
-        spill = cgutils.alloca_once(builder, DOUBLE, size=self.fixed)
-        for start, width in chunks(self.fixed):
-            store(builder, spill, INDEX(start), self.read(INDEX(start), width))
-        return builder.load(builder.gep(spill, [index]))
+
+@contextmanager
+def rolled_loop(builder: Any, begin: Any, end: Any, step: int) -> Iterator[Any]:
+    """A loop that LLVM leaves as it is. Unrolling it would only make compiling slow."""
+    before = builder.block
+    test, body, after = (builder.append_basic_block() for _ in range(3))
+    builder.branch(test)
+    builder.position_at_end(test)
+    index = builder.phi(INDEX)
+    index.add_incoming(begin, before)
+    builder.cbranch(builder.icmp_signed("<", index, end), body, after)
+    builder.position_at_end(body)
+    yield index
+    index.add_incoming(builder.add(index, INDEX(step)), builder.block)
+    hint = builder.module.add_metadata(["llvm.loop.disable_nonforced"])
+    name = builder.module.add_metadata([hint, INDEX(len(builder.module.metadata))])
+    name.operands = (name, hint)  # LLVM wants a loop's metadata to begin with itself
+    builder.branch(test).set_metadata("llvm.loop", name)
+    builder.position_at_end(after)
 
 
 class Pass:
-    """One sweep over operands of a common length."""
+    """One sweep over numbers, vectors and 1-D arrays of a common length."""
 
-    def __init__(self, context: Any, builder: Any, operands: Sequence[Operand]) -> None:
-        self.context, self.builder, self.operands = context, builder, operands
-        self.fixed = next((o.fixed for o in operands if o.fixed is not None), None)
-        self.length, *others = [o.length for o in operands if o.length is not None]
-        for other in others:
-            require_equal(context, builder, self.length, other)
+    def __init__(
+        self,
+        context: Any,
+        builder: Any,
+        kinds: Sequence[Any],
+        values: Sequence[Any],
+        broadcasts: bool = False,
+    ) -> None:
+        self.context, self.builder, self.broadcasts = context, builder, broadcasts
+        pairs = list(zip(kinds, values, strict=True))
+        ours = [pair for pair in pairs if isinstance(pair[0], Vector | Table)]
+        self.fixed = ours[0][0].shape[0]
+        self.length = (
+            INDEX(self.fixed) if self.fixed else address_of(context, builder, *ours[0])[1][0]
+        )
+        self.readers = [self._reader(*pair) for pair in pairs]
 
-    def _spans(self, widths: tuple[int, ...] = WRITING) -> Iterator[tuple[Any, int]]:
-        """Yield (start, width); what the caller emits between yields is the loop's body."""
-        if self.fixed is not None:
+    def _reader(self, kind: Any, value: Any) -> Callable[[Any, int], Any]:
+        context, builder = self.context, self.builder
+        if isinstance(kind, types.Number):
+            number = context.cast(builder, value, kind, types.float64)
+            return lambda start, width: broadcast(builder, number, width)
+        if isinstance(kind, Vector) and kind.length:
+            places = chunks(kind.length)
+            return lambda at, width: builder.extract_value(
+                value, places.index((at.constant, width))
+            )
+        data, (length,) = address_of(context, builder, kind, value)
+        differs = builder.icmp_signed("!=", length, self.length)
+        if not (self.broadcasts and isinstance(kind, types.Array)):
+            refuse_if(context, builder, differs, ValueError, "vectors differ in length")
+            return lambda start, width: load(builder, data, start, width)
+
+        # One of numba's own arrays may have a single entry, which NumPy repeats.
+        failing = builder.and_(differs, builder.icmp_signed("!=", length, INDEX(1)))
+        refuse_if(context, builder, failing, ValueError, "vectors differ in length")
+        repeated = cgutils.alloca_once(builder, DOUBLE, size=WIDTHS[0])
+        with builder.if_then(differs):
+            store(builder, repeated, INDEX(0), broadcast(builder, builder.load(data), WIDTHS[0]))
+        source = builder.select(differs, repeated, data)
+        return lambda at, width: load(builder, source, builder.select(differs, INDEX(0), at), width)
+
+    def spans(self) -> Iterator[tuple[Any, int]]:
+        """Yield (start, width); what the caller emits between yields is the body of a loop."""
+        if self.fixed:
             yield from ((INDEX(start), width) for start, width in chunks(self.fixed))
             return
         begin = INDEX(0)
-        for width in widths:
+        for width in WIDTHS:
             end = self.builder.and_(self.length, INDEX(-width))
-            with cgutils.for_range_slice(self.builder, begin, end, INDEX(width)) as (start, _):
+            with rolled_loop(self.builder, begin, end, width) as start:
                 yield start, width
-            keep_rolled(self.builder)
             begin = end
 
-    def _apply(self, emit: Emit, start: Any, width: int) -> Any:
-        return emit(self.builder, *(operand.read(start, width) for operand in self.operands))
+    def apply(self, emit: Emit, start: Any, width: int) -> Any:
+        return emit(self.builder, *(read(start, width) for read in self.readers))
 
     def write(self, emit: Emit, data: Any) -> None:
-        for start, width in self._spans():
-            store(self.builder, data, start, self._apply(emit, start, width))
-
-    def stream(self, data: Any) -> None:
-        """Copy the one operand past the caches, which must be done in whole cache lines.
-
-        Other threads see these stores once the loop has taken Python's lock again.
-        """
-        builder, (source,) = self.builder, self.operands
-        to_line = builder.and_(builder.neg(builder.ptrtoint(data, INDEX)), INDEX(63))
-        head = builder.lshr(to_line, INDEX(3))
-        tail = builder.add(head, builder.and_(builder.sub(self.length, head), INDEX(-8)))
-        past_caches = builder.module.add_metadata([LANE(1)])
-        for begin, end, width in ((INDEX(0), head, 1), (head, tail, 8), (tail, self.length, 1)):
-            with cgutils.for_range_slice(builder, begin, end, INDEX(width)) as (start, _):
-                written = store(builder, data, start, source.read(start, width), 8 * width)
-                if width > 1:
-                    written.set_metadata("nontemporal", past_caches)
-            keep_rolled(builder)
+        for start, width in self.spans():
+            store(self.builder, data, start, self.apply(emit, start, width))
 
     def map(self, emit: Emit) -> Any:
+        if self.fixed:
+            registers = [self.apply(emit, *span) for span in self.spans()]
+            return cgutils.make_anonymous_struct(self.builder, registers)
+        data, finish = new_vector(self.context, self.builder, Vector(None), self.length)
+        self.write(emit, data)
+        return finish()
+
+    def reduce(self, emit: Emit, combine: Emit = add, neutral: float = 0.0) -> Any:
         builder = self.builder
-        if self.fixed is not None:
-            return pack(builder, [self._apply(emit, *span) for span in self._spans()])
-        result = allocate(self.context, builder, self.length)
-
-        def write(start: Any, width: int) -> Any:
-            if width == WRITING[0]:
-                self.operands[-1].prefetch_next_row(start, width)
-            lanes = self._apply(emit, start, width)
-            store(builder, result.data, start, lanes)
-            return lanes
-
-        # A projection asks for the norm next. If nothing does, LLVM drops the sum.
-        result.squares = self._sum_of_squares(write)
-        return result._getvalue()
-
-    def overwrite(self, data: Any) -> Any:
-        """Write the first operand over the second, at `data`; return their squared distance."""
-
-        def write(start: Any, width: int) -> Any:
-            new, old = (operand.read(start, width) for operand in self.operands)
-            store(self.builder, data, start, new)
-            return subtract(self.builder, new, old)
-
-        return self._sum_of_squares(write)
-
-    def _sum_of_squares(self, term: Callable[[Any, int], Any]) -> Any:
-        builder = self.builder
-
-        def step(start: Any, width: int, totals: list[Any]) -> list[Any]:
-            lanes = term(start, width)
-            return [multiply_add(builder, lanes, lanes, totals[0])]
-
-        if self.fixed is not None:
-            terms = [term(*span) for span in self._spans()]
-            return fold(builder, add, [multiply(builder, lanes, lanes) for lanes in terms])
-        return fold(builder, add, self._accumulate(step, WRITING)[0])
-
-    def reduce(self, emit: Emit, combine: Emit, neutral: float) -> Any:
-        builder = self.builder
-        if self.fixed is not None:
-            return fold(builder, combine, [self._apply(emit, *span) for span in self._spans()])
-
-        def step(start: Any, width: int, totals: list[Any]) -> list[Any]:
-            return [combine(builder, totals[0], self._apply(emit, start, width))]
-
-        return fold(builder, combine, self._accumulate(step, REDUCING, neutral)[0])
-
-    def all(self, test: Emit) -> Any:
-        """Whether a comparison is true in every lane."""
-        builder = self.builder
-        so_far = cgutils.alloca_once_value(builder, cgutils.true_bit)
-        for start, width in self._spans():
-            bits = builder.bitcast(self._apply(test, start, width), ir.IntType(width))
-            passed = builder.icmp_unsigned("==", bits, bits.type(-1))
-            builder.store(builder.and_(builder.load(so_far), passed), so_far)
-        return builder.load(so_far)
-
-    def partial_products(self) -> list[Any]:
-        """For each operand after the first, four lanes that sum to its product with the first."""
-        builder, rows = self.builder, self.operands[1:]
-
-        def step(start: Any, width: int, totals: list[Any]) -> list[Any]:
-            shared, *others = (operand.read(start, width) for operand in self.operands)
-            if self.fixed is not None:
-                shared, *others = (widened(builder, lanes) for lanes in (shared, *others))
-            return [multiply_add(builder, shared, *p) for p in zip(others, totals, strict=True)]
-
-        if self.fixed is None:
-            widths = (REDUCING[0] // len(rows), 4, 1)
-            partial = self._accumulate(step, widths, count=len(rows))
-            return [
-                fold(builder, add, [widened(builder, last), *others], 4)
-                for *others, last in partial
-            ]
-        totals: list[Any] = [None] * len(rows)
-        for span in self._spans():
-            totals = step(*span, totals)
-        return totals
-
-    def _accumulate(
-        self, step: Any, widths: tuple[int, ...], neutral: float = 0.0, count: int = 1
-    ) -> list[list[Any]]:
-        """Loop over a run-time length. Each of `count` totals ends as a register of each width."""
-        builder = self.builder
-        slots = {
-            width: [
-                cgutils.alloca_once_value(builder, ir.VectorType(DOUBLE, width)([neutral] * width))
-                for _ in range(count)
-            ]
-            for width in widths
+        if self.fixed:
+            return fold(builder, combine, [self.apply(emit, *span) for span in self.spans()])
+        totals = {
+            width: cgutils.alloca_once_value(
+                builder, ir.VectorType(DOUBLE, width)([neutral] * width)
+            )
+            for width in WIDTHS
         }
-        for start, width in self._spans(widths):
-            totals = step(start, width, [builder.load(slot) for slot in slots[width]])
-            for total, slot in zip(totals, slots[width], strict=True):
-                builder.store(total, slot)
-        return [[builder.load(slots[width][i]) for width in widths] for i in range(count)]
+        for start, width in self.spans():
+            total = combine(builder, builder.load(totals[width]), self.apply(emit, start, width))
+            builder.store(total, totals[width])
+        return fold(builder, combine, [builder.load(total) for total in totals.values()])
 
 
-def require_equal(context: Any, builder: Any, length: Any, other: Any) -> None:
-    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", length, other)):
-        context.call_conv.return_user_exc(builder, ValueError, ("vectors differ in length",))
-
-
-def keep_rolled(builder: Any) -> None:
-    """Stop LLVM unrolling the loop just closed: it is already as wide as it should be."""
-    module = builder.module
-    hint = module.add_metadata([ir.MetaDataString(module, "llvm.loop.disable_nonforced")])
-    loop = ir.values.MDValue(module, [hint], name=str(len(module.metadata)))
-    loop.operands = (loop, hint)
-    header = next(
-        block
-        for block in reversed(builder.function.blocks)
-        if block.terminator is not None and builder.block in block.terminator.operands
-    )
-    _, latch = header.instructions[0].incomings
-    latch[1].terminator.set_metadata("llvm.loop", loop)
+def common_length(*kinds: Any) -> Vector | None:
+    """The type of an elementwise result, if these are numbers and vectors of one length."""
+    arrays = [kind for kind in kinds if isinstance(kind, types.Array)]
+    shapes = {kind.shape for kind in kinds if isinstance(kind, Vector | Table)}
+    if any(isinstance(kind, types.Complex) for kind in kinds) or len(shapes) > 1:
+        return None
+    if any((array.dtype, array.ndim, array.layout) != (types.float64, 1, "C") for array in arrays):
+        return None
+    shape = shapes.pop()
+    return Vector(shape[0]) if len(shape) == 1 and not (arrays and shape == (1,)) else None

@@ -1,189 +1,166 @@
 """Objects in compiled code: attributes are copied into a struct, and method calls are inlined."""
 
 import inspect
-import itertools
-from functools import cache
-from types import CellType, FunctionType
-from typing import Any, ClassVar, NamedTuple
+import sys
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any, ClassVar, TypeVar
 
-import numba
-import numpy as np
-from numba.core import cgutils, types
-from numba.core.imputils import impl_ret_borrowed, lower_builtin, lower_constant
-from numba.core.typing import signature
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba import types
+from numba.core import cgutils
 from numba.extending import (
     NativeValue,
-    lower_getattr_generic,
+    intrinsic,
+    make_attribute_wrapper,
     models,
+    overload,
+    overload_method,
+    register_jitable,
     register_model,
-    typeof_impl,
     unbox,
 )
 
-from .inlining import INLINED, inlined_type
-from .layout import DOUBLE, INDEX, Access, TableType, VectorType, array_type, borrow, table_parts
+from .sources import CHECKED, INLINED
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Object = TypeVar("Object")
 
 
 class Piece:
-    """An object whose methods can run inside a compiled loop.
-
-    The package's own pieces always do. A subclass from elsewhere runs as plain Python unless its
-    own body sets `compiled = True`.
-    """
+    """An object whose methods run inside a compiled loop, if its class's own body asks for it."""
 
     compiled: ClassVar[bool] = False
-    # The attributes that compiled methods read; None means every number, array and piece.
-    fields: ClassVar[tuple[str, ...] | None] = None
-    writable: ClassVar[bool] = False  # whether compiled methods write into its tables
-    writes_state: ClassVar[bool] = False  # and into those of a tuple that follows it in a call
+    # Attributes that compiled code reads. Without a list, those that its methods mention.
+    fields: tuple[str, ...] = ()
+    writable: ClassVar[bool] = False  # whether compiled methods write into its arrays
+    black_box = False  # whether it holds a user's functions
 
 
-def is_built_in(cls_or_function: Any) -> bool:
-    return bool(cls_or_function.__module__.startswith("dynregret."))
+def is_built_in(cls: type) -> bool:
+    """Whether a class is the package's own. Its source is then fixed, and tested."""
+    name = cls.__module__
+    return name.startswith("dynregret.") and getattr(sys.modules.get(name), cls.__name__, 0) is cls
 
 
-@cache
-def _serial_number(owner: Any, counter: Any = itertools.count()) -> int:  # noqa: B008
-    return int(next(counter))
+def inline(function: Function) -> Function:
+    """Let compiled methods call a plain function."""
+    return register_jitable(**INLINED)(function)  # type: ignore[no-any-return]
+
+
+def methods_of(cls: type) -> dict[str, Any]:
+    """Those that compiled code may call. `begin` and `tuned` always run as Python."""
+    found = {name: item for owner in reversed(cls.__mro__) for name, item in vars(owner).items()}
+    return {
+        name: item
+        for name, item in found.items()
+        if inspect.isfunction(item) and not name.startswith("__") and name not in ("begin", "tuned")
+    }
 
 
 class PieceType(types.Type):
-    """`functions` are attributes that hold a user's jitted function; they are part of the type."""
+    """Each class of piece gets a subclass of this, on which its methods are registered."""
 
-    def __init__(
-        self,
-        cls: type,
-        members: tuple[tuple[str, Any], ...],
-        functions: tuple[tuple[str, Any], ...],
-        fixed: tuple[int, ...] | None,
-    ) -> None:
-        self.cls, self.functions = cls, dict(functions)
-        self.members = {name: _as_attribute(kind) for name, kind in members}
-        self.fixed = fixed
-        name = f"{cls.__module__}.{cls.__qualname__}"
-        if functions or not is_built_in(cls):
-            # A re-run cell makes a new class under the old name, and must not get the old code.
-            name += f"#{_serial_number((cls, functions, fixed))}"
-        super().__init__(f"{name}({', '.join(f'{field}: {kind}' for field, kind in members)})")
+    def __init__(self, cls: type, members: tuple[tuple[str, Any], ...], own: Any) -> None:
+        self.cls, self.members, self.own = cls, dict(members), own
+        # A re-run cell makes a new class under the old name, and must not get the old code.
+        serial = "" if is_built_in(cls) else f"#{id(type(self))}"
+        super().__init__(f"{cls.__name__}{serial}({self.members})")
+
+    def __reduce__(self) -> tuple[Any, ...]:  # for numba's disk cache
+        return piece_type, (self.cls, tuple(self.members.items()), self.own)
 
 
-def _as_attribute(kind: Any) -> Any:
-    """A short vector stays in memory, where one entry is cheap to pick."""
-    is_short = isinstance(kind, VectorType) and kind.in_registers
-    return VectorType(kind.length, view=Access.READ) if is_short else kind
+def piece_type(cls: type, members: tuple[tuple[str, Any], ...], own: Any) -> PieceType:
+    """`own` pairs the name of each method that a user wrote with its `snapshot`."""
+    return _registered(cls, tuple(dict(members)), own)(cls, members, own)
 
 
-def _held_as(kind: Any) -> Any:
-    """A piece borrows its vectors, so that passing it on counts no references."""
-    return TableType((kind.length,), Access.READ) if isinstance(kind, VectorType) else kind
+@cache
+def _registered(cls: type, names: tuple[str, ...], own: Any) -> type[PieceType]:
+    kind: Any = type(cls.__name__, (PieceType,), {})
+    register_model(kind)(_model)
+    for name in names:
+        make_attribute_wrapper(kind, f"field_{name}", name)
+    for name, method in (methods_of(cls) | {n: jitted.py_func for n, jitted in own}).items():
+        if name not in names:
+            options = CHECKED if name in dict(own) else INLINED
+            overload_method(kind, name, strict=False, jit_options=options)(_choosing(method))
+    return kind  # type: ignore[no-any-return]
 
 
-@register_model(PieceType)
-def _piece_model(manager: Any, piece: PieceType) -> Any:
-    members = [(f"field_{name}", _held_as(kind)) for name, kind in piece.members.items()]
+def _choosing(method: Any) -> Any:
+    """What `overload_method` wants: a function with the same parameters, that picks the source."""
+    return wraps(method)(lambda *kinds, **keywords: method)
+
+
+def _model(manager: Any, piece: PieceType) -> Any:
+    members = [(f"field_{name}", kind) for name, kind in piece.members.items()]
     return models.StructModel(manager, piece, members or [("unused", types.int8)])
 
 
 @unbox(PieceType)
-def _unbox_piece(piece: PieceType, obj: Any, c: Any) -> Any:
-    struct = c.context.make_helper(c.builder, piece)
-    failed = cgutils.false_bit
-    for name, kind in piece.members.items():
-        attribute = c.pyapi.object_getattr_string(obj, name)
-        native = c.unbox(_held_as(kind), attribute)
-        c.pyapi.decref(attribute)
+def _unbox(piece: PieceType, obj: Any, c: Any) -> Any:
+    struct, failed = cgutils.create_struct_proxy(piece)(c.context, c.builder), cgutils.false_bit
+    attributes = [c.pyapi.object_getattr_string(obj, name) for name in piece.members]
+    for (name, kind), attribute in zip(piece.members.items(), attributes, strict=True):
+        native = c.unbox(kind, attribute)
         setattr(struct, f"field_{name}", native.value)
         failed = c.builder.or_(failed, native.is_error)
-    return NativeValue(struct._getvalue(), is_error=failed)
+    # A property makes its value afresh, so hold each one until the call has ended.
+    return NativeValue(struct._getvalue(), failed, lambda: [*map(c.pyapi.decref, attributes)])
 
 
-class _Constant(NamedTuple):
-    array: Any
-    kind: Any
+# Three things that Python does in a line, and that compiled code must settle by type.
 
 
-@typeof_impl.register(_Constant)
-def _constant_type(constant: _Constant, context: Any) -> Any:
-    return constant.kind
+def with_step(learner: Object, steps: Any, index: int) -> Object:
+    """The learner with steps[index] as its `step_size`; or as it is, if `steps` is one number."""
+    if isinstance(steps, float | int):
+        return learner
+    changed = object.__new__(type(learner))
+    vars(changed).update(vars(learner), step_size=steps[index])
+    return changed
 
 
-@lower_constant(VectorType)
-@lower_constant(TableType)
-def _lower_constant(context: Any, builder: Any, kind: Any, constant: _Constant) -> Any:
-    address = context.add_dynamic_addr(builder, constant.array.ctypes.data, info="array")
-    shape = [INDEX(size) for size in constant.array.shape]
-    return borrow(context, builder, kind, builder.bitcast(address, DOUBLE.as_pointer()), shape)
+@overload(with_step, strict=False, jit_options=INLINED)
+def _with_step(learner: Any, steps: Any, index: Any) -> Any:
+    if isinstance(steps, types.Number):
+        return lambda learner, steps, index: learner
+    return lambda learner, steps, index: _replace_step(learner, steps[index])
 
 
-@cache
-def _jitted(function: Any, fixed: tuple[int, ...] | None) -> Any:
-    """Compile a user's function, reading the float arrays it closes over as vectors and tables."""
+@intrinsic
+def _replace_step(typing_context: Any, piece: PieceType, step: Any) -> Any:
+    result = piece_type(piece.cls, tuple((piece.members | {"step_size": step}).items()), piece.own)
 
-    def adopt(value: Any) -> Any:
-        if fixed is None or not isinstance(value, np.ndarray) or value.dtype != np.float64:
-            return value
-        shape = tuple(size if size and size in fixed else None for size in value.shape)
-        return _Constant(np.ascontiguousarray(value), array_type(shape)) if shape else value
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        old = cgutils.create_struct_proxy(piece)(context, builder, values[0])
+        new = cgutils.create_struct_proxy(result)(context, builder)
+        for name in map("field_{}".format, result.members):
+            setattr(new, name, values[1] if name == "field_step_size" else getattr(old, name))
+        context.nrt.incref(builder, result, new._getvalue())
+        return new._getvalue()
 
-    names = function.__globals__
-    adopted = {name: adopt(names[name]) for name in function.__code__.co_names if name in names}
-    cells = tuple(CellType(adopt(cell.cell_contents)) for cell in function.__closure__ or ())
-    copy = FunctionType(function.__code__, names | adopted, None, function.__defaults__, cells)
-    return numba.njit(**INLINED)(copy)
+    return result(piece, step), lower
 
 
-def _callee(piece: PieceType, name: str) -> tuple[Any, int]:
-    """The compiled function behind `piece.name(...)`, and 1 if it takes no `self`."""
-    if name in piece.functions:
-        return types.Dispatcher(_jitted(piece.functions[name].py_func, piece.fixed)), 1
-    method = getattr(piece.cls, name)
-    if is_built_in(method):
-        return inlined_type(method), 0
-    return types.Dispatcher(_jitted(method, piece.fixed)), 0
+def named_like(example: Any, parts: Any) -> Any:
+    """The tuple `parts` with the names of `example`, if that is a NamedTuple of its length."""
+    fits = type(parts) is tuple and hasattr(example, "_make") and len(parts) == len(example)
+    return example._make(parts) if fits else parts
 
 
-@cache
-def _method_template(name: str) -> Any:
-    def lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        callee, skip = _callee(sig.args[0], name)
-        inner = callee.get_call_type(context.typing_context, sig.args[skip:], {})
-        call = context.get_function(callee, inner)
-        context.add_linking_libs(getattr(call, "libs", ()))
-        return call(builder, args[skip:])
-
-    class Template(AbstractTemplate):
-        key = staticmethod(lower)
-
-        def generic(self, args: Any, kws: Any) -> Any:
-            if kws:
-                return None
-            callee, skip = _callee(self.this, name)
-            kinds = (self.this, *map(types.unliteral, args))
-            inner = callee.get_call_type(self.context, kinds[skip:], {})
-            return signature(inner.return_type, *kinds[1:], recvr=self.this)
-
-    lower_builtin(lower, types.VarArg(types.Any))(lower)
-    return Template
+@overload(named_like, strict=False, jit_options=INLINED)
+def _named_like(example: Any, parts: Any) -> Any:
+    if not isinstance(example, types.BaseNamedTuple) or len(example) != len(parts):
+        return lambda example, parts: parts
+    cls = example.instance_class
+    return lambda example, parts: cls(*parts)
 
 
-@infer_getattr
-class _PieceAttributes(AttributeTemplate):
-    key = PieceType
-
-    def generic_resolve(self, piece: PieceType, name: str) -> Any:
-        if name in piece.members:
-            return piece.members[name]
-        if name in piece.functions or inspect.isfunction(getattr(piece.cls, name, None)):
-            return types.BoundFunction(_method_template(name), piece)
-        return None
+def unnamed(state: Object) -> Object:
+    """In compiled code, a plain tuple: numba lets only those change their types in a loop."""
+    return state
 
 
-@lower_getattr_generic(PieceType)
-def _get_attribute(context: Any, builder: Any, piece: PieceType, value: Any, name: str) -> Any:
-    kind = piece.members[name]
-    member = getattr(context.make_helper(builder, piece, value), f"field_{name}")
-    if isinstance(kind, VectorType):
-        data, shape = table_parts(context, builder, _held_as(kind), member)
-        return borrow(context, builder, kind, data, shape)
-    return impl_ret_borrowed(context, builder, kind, member)
+overload(unnamed, strict=False, inline="always")(lambda state: lambda state: state[:])

@@ -1,97 +1,133 @@
-"""The numba type of an argument, and a summary that tells such types apart far more quickly."""
+"""The numba type of an argument: first as a description, which is far quicker to make."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
+import numba
 import numpy as np
-from numba.core import types
+from numba import types
 from numba.extending import is_jitted
 
-from .layout import Access, Shape, array_type
-from .pieces import Piece, PieceType, is_built_in
+from .kinds import Shape, Table, Vector
+from .pieces import Piece, is_built_in, methods_of, piece_type
+from .sources import names_used, snapshot
 
-Fixed = tuple[int, ...] | None  # lengths known at compile time; None asks for numba's own arrays
-
-_SCALARS = {
-    float: types.float64,
-    np.float64: types.float64,
-    int: types.int64,
-    np.int64: types.int64,
-    bool: types.boolean,
-    np.bool_: types.boolean,
-}
+Fixed = tuple[int, ...] | None  # lengths known when compiling; None asks for numba's own arrays
+_NUMBERS: dict[type, Any] = {float: types.float64, int: types.int64, bool: types.boolean}
+_NUMBERS |= {np.float64: types.float64, np.int64: types.int64, np.bool_: types.boolean}
+_READABLE = (int, float, np.number, np.bool_, np.ndarray, np.random.Generator, Piece)
 _FLOAT = np.dtype(float)
-# For each built-in class, the fields whose types can vary: without fixed lengths, and with them.
-_VARYING: dict[type, tuple[list[str], list[str]]] = {}
+_BUILT_IN_FIELDS: dict[type, tuple[str, ...]] = {}  # empty for a class that lists its own
+_WITHOUT_SIZES: dict[type, Any] = {}  # classes whose instances differ in nothing but sizes
 
 
 class PlainPythonError(Exception):
     """An argument can only run interpreted."""
 
 
-def summary(value: Any, fixed: Fixed) -> Any:
-    """Hashable, and equal for two arguments only if their types are."""
-    cls = type(value)
-    if cls is np.ndarray:
-        if value.dtype != _FLOAT or not value.flags.c_contiguous or value.ndim == 0:
-            raise TypeError(
-                f"compiled code takes C-ordered float64 arrays, not {value.dtype} of shape "
-                f"{value.shape}: use np.ascontiguousarray(array, dtype=float)"
-            )
-        return _known_sizes(value.shape, fixed) if fixed else value.ndim
-    if cls in _SCALARS:
-        return cls
-    if (varying := _VARYING.get(cls)) is not None:
-        names = varying[bool(fixed)]
-        return (cls, *[summary(getattr(value, name), fixed) for name in names]) if names else cls
-    if isinstance(value, tuple):
-        return (cls, *[summary(item, fixed) for item in value])
-    if is_jitted(value):
-        return value
-    if not isinstance(value, Piece) or not (is_built_in(cls) or vars(cls).get("compiled")):
+def describe(value: Any, fixed: Fixed, role: str, foreign: list[type]) -> Any:
+    """Hashable, and equal for two values only if their types are.
+
+    An array's `role` is "argument", "attribute", which is read-only, or "state", where a 1-D array
+    is a `Vector`. Classes that hold a user's code are added to `foreign`.
+    """
+    cls: Any = type(value)
+    if (
+        cls is np.ndarray
+        and fixed is not None
+        and value.dtype == _FLOAT
+        and value.flags.c_contiguous
+        and value.ndim
+    ):
+        return _array_type, _known_sizes(value.shape, fixed), role
+    if fixed == () and cls in _WITHOUT_SIZES:
+        return _WITHOUT_SIZES[cls]
+    if isinstance(value, Piece):
+        names, own = _BUILT_IN_FIELDS.get(cls) or value.fields, ()
+        if cls not in _BUILT_IN_FIELDS:
+            names, own = _inspect(value, foreign)
+        if value.black_box:
+            foreign.append(cls)
+        head, items = (_piece_type, cls, names, own), [getattr(value, name) for name in names]
+        role = "argument" if value.writable else "attribute"
+    elif isinstance(value, tuple):
+        head, items, role = (_tuple_type, cls), value, "state" if role == "argument" else role  # type: ignore[assignment]
+    elif callable(value) and not is_jitted(value):
         raise PlainPythonError
-    fields = _fields(value)
-    if not is_built_in(cls):
-        return (cls, *[(name, summary(item, fixed)) for name, item in fields.items()])
-    not_numbers = [name for name, item in fields.items() if type(item) not in _SCALARS]
-    _VARYING[cls] = [n for n in not_numbers if type(fields[n]) is not np.ndarray], not_numbers
-    return summary(value, fixed)
+    else:
+        return cls if cls in _NUMBERS else numba.typeof(value)
+    description = (
+        *head,
+        *[
+            kind if (kind := type(item)) in _NUMBERS else describe(item, fixed, role, foreign)
+            for item in items
+        ],
+    )
+    if (
+        fixed == ()
+        and _BUILT_IN_FIELDS.get(cls) == ()
+        and all(isinstance(item, float | int | np.ndarray) for item in items)
+    ):
+        _WITHOUT_SIZES[cls] = description
+    return description
 
 
-def numba_type(value: Any, fixed: Fixed, foreign: list[Any], access: Access = Access.WRITE) -> Any:
-    """Build the type; note in `foreign` whatever does not come from this package."""
-    cls = type(value)
-    if cls in _SCALARS:
-        return _SCALARS[cls]
-    if cls is np.ndarray:
-        if fixed is None:
-            return types.Array(types.float64, value.ndim, "C")
-        shape, empty = _known_sizes(value.shape, fixed)
-        return array_type(shape, access, empty)
-    if isinstance(value, tuple):
-        access = Access.SHARE if any(own.writes_state for own in foreign) else access
-        items = [numba_type(item, fixed, foreign, access) for item in value]
-        return types.BaseTuple.from_types(items, cls)
-    fields, access = _fields(value).items(), Access.WRITE if value.writable else Access.READ
-    functions = tuple((name, item) for name, item in fields if is_jitted(item))
-    members = [(n, numba_type(v, fixed, foreign, access)) for n, v in fields if not is_jitted(v)]
-    if functions or not is_built_in(cls):
-        foreign.append(cls)
-    return PieceType(cls, tuple(members), functions, fixed)
+def _inspect(piece: Piece, foreign: list[type]) -> tuple[tuple[str, ...], Any]:
+    """The attributes that compiled code may read, and the methods that a user wrote."""
+    cls: Any = type(piece)
+    if not vars(cls).get("compiled"):
+        raise PlainPythonError
+    if is_built_in(cls) and piece.fields:
+        _BUILT_IN_FIELDS[cls] = ()
+        return piece.fields, ()
+    mentioned = dict.fromkeys(
+        (*piece.fields, *attributes_used(cls), *([] if is_built_in(cls) else vars(piece)))
+    )
+    names = tuple(name for name in mentioned if _is_readable(getattr(piece, name, None)))
+    if is_built_in(cls):
+        _BUILT_IN_FIELDS[cls] = names
+        return names, ()
+    foreign.append(cls)
+    methods = methods_of(cls).items()
+    return names, tuple(
+        (n, snapshot(m))
+        for n, m in methods
+        if not m.__globals__["__name__"].startswith("dynregret.")
+    )
+
+
+def numba_type(description: Any) -> Any:
+    if isinstance(description, tuple):
+        return description[0](*description[1:])
+    return _NUMBERS.get(description, description)
+
+
+def _array_type(shape: Shape, role: str) -> Any:
+    is_vector = role == "state" and len(shape) == 1
+    return Vector(shape[0]) if is_vector else Table(shape, role != "attribute")
+
+
+def _tuple_type(cls: type, *items: Any) -> Any:
+    return types.BaseTuple.from_types([numba_type(item) for item in items], cls)
+
+
+def _piece_type(cls: type, names: tuple[str, ...], own: Any, *members: Any) -> Any:
+    return piece_type(cls, tuple(zip(names, map(numba_type, members), strict=True)), own)
 
 
 @lru_cache(maxsize=1024)
-def _known_sizes(shape: tuple[int, ...], fixed: tuple[int, ...]) -> tuple[Shape, bool | None]:
-    """What is compiled in of an array's shape, and of whether it is empty."""
-    empty = shape[0] == 0 if 0 in fixed else None
-    return tuple(size if size and size in fixed else None for size in shape), empty
+def _known_sizes(shape: tuple[int, ...], fixed: tuple[int, ...]) -> Shape:
+    return tuple(size if size in fixed else None for size in shape)
 
 
-def _fields(piece: Piece) -> dict[str, Any]:
-    declared = {name: getattr(piece, name) for name in piece.fields or ()}
-    if piece.fields is not None and is_built_in(type(piece)):
-        return declared
-    own_classes = [cls for cls in reversed(type(piece).__mro__) if not is_built_in(cls)]
-    found = {name: item for owner in (*own_classes, piece) for name, item in vars(owner).items()}
-    usable = (*_SCALARS, np.ndarray, Piece)
-    return declared | {name: item for name, item in found.items() if isinstance(item, usable)}
+def _is_readable(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_readable, value))
+    return isinstance(value, _READABLE) or is_jitted(value)
+
+
+@cache
+def attributes_used(cls: type) -> tuple[str, ...]:
+    """The names that the methods of a class mention, besides those methods."""
+    methods = methods_of(cls)
+    return tuple(sorted(frozenset().union(*map(names_used, methods.values())) - methods.keys()))

@@ -144,6 +144,18 @@ def as_count(name: str, value: Any) -> int:
     return int(number)
 
 
+def as_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, int | np.bool_) or value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {value!r:.60}")
+    return bool(value)
+
+
+def as_seed(value: Any) -> int:
+    if not isinstance(value, numbers.Integral) or int(value) < 0:
+        raise ValueError(f"seed must be a whole number from 0, not {value!r:.60}")
+    return int(value)
+
+
 def as_condition(value: Any) -> float:
     condition = as_number("condition", value)
     if condition < 1:

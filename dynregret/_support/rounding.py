@@ -17,9 +17,9 @@ def rounding_unit(dim: int) -> float:
 
 def prefix_sums(terms: Array) -> Array:
     """np.cumsum without its drift: each sum is right to the last bit or so."""
-    sums = np.empty((1, len(terms)))
-    _compensated_sums(np.ascontiguousarray(terms), sums)
-    return sums.reshape(-1)
+    sums = np.empty(len(terms))
+    _compensated_sums(np.ascontiguousarray(terms, float), sums)
+    return sums
 
 
 @Loop
@@ -31,4 +31,4 @@ def _compensated_sums(terms: Array, sums: Array) -> None:
             absorbed = updated - total
             lost += (total - (updated - absorbed)) + (terms[t] - absorbed)
         total = updated
-        sums[0, t] = total + lost
+        sums[t] = total + lost

@@ -27,7 +27,7 @@ def read_only(value: Value) -> Value:
     """Mark an array as read-only, or each array in a tuple or dict."""
     if isinstance(value, np.ndarray):
         value.setflags(write=False)
-    elif isinstance(value, tuple | dict):
+    elif isinstance(value, (tuple, dict)):
         for item in value.values() if isinstance(value, dict) else value:
             read_only(item)
     return value
@@ -36,8 +36,15 @@ def read_only(value: Value) -> Value:
 class StaysReadOnly:
     """For frozen dataclasses: pickle forgets that their arrays were read-only."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        state = vars(self)
+        writable = [n for n, v in state.items() if isinstance(v, np.ndarray) and v.flags.writeable]
+        return state | {"_writable": writable} if writable else state
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(read_only(state))
+        for name, value in state.items():
+            if name != "_writable":
+                vars(self)[name] = value if name in state.get("_writable", ()) else read_only(value)
 
 
 class _SealAfterInit(ABCMeta):  # from ABCMeta, so that a user's subclass may be abstract

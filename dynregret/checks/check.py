@@ -15,7 +15,8 @@ from .._support.sealed import Sealed, StaysReadOnly, read_only
 from ..interval import Condition, Inequality, Interval
 from ..interval.conditions import RUN_NOISE
 from .claim import Claim, Formula
-from .quantities import Quantities, UndefinedError
+from .quantities import Quantities
+from .undefined import UndefinedError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +27,10 @@ HOLDS, VIOLATED, INCONCLUSIVE, NOT_APPLICABLE = (
     "inconclusive",
     "not applicable",
 )
+
+
+# What a formula may run into on a learner that it is not about, and so lacks its parameters.
+_UNDEFINED = (AttributeError, TypeError, ValueError, ArithmeticError)
 
 
 def judge(condition: Condition) -> str:
@@ -120,7 +125,7 @@ class Check(Sealed):
     def _side(self, formula: Formula, obstacle: str | None) -> Interval:
         try:
             return self._per_prefix(formula(self.quantities))
-        except UndefinedError:
+        except _UNDEFINED:
             if obstacle is None:
                 raise
             return self._per_prefix(np.nan)
@@ -217,7 +222,9 @@ class Check(Sealed):
         with evaluating(self.quantities):
             try:
                 chain = self.claim.proof(self.quantities) if self.claim.proof else []
-            except UndefinedError:
+            except _UNDEFINED:
+                if self._obstacle is None:
+                    raise
                 chain = []
             lines = [(label, self._per_prefix(value)) for label, value in chain]
             steps, left, level = [], self.measured, self.measured.upper

@@ -1,7 +1,6 @@
 """What a bound may be written in: the quantities of one run, for each prefix t = 1..T."""
 
-from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,20 +8,20 @@ from .._support.inputs import Array
 from .._support.lazy import cached_property
 from .._support.rows import row_dots, row_norms
 from .._support.sealed import Sealed, read_only
-from ..game.play import Run
+from ..game.run import Run
 from ..interval import Interval
+from ..learners import OMGD
 from ..problem import suprema
 from ..problem.comparators import Comparators, as_comparators
 from ..problem.costs import supremum_cost
 from ..problem.evaluator import Samples
+from .inner_steps import SlowestSteps
+from .meta_terms import MetaTerms
+from .mirror_terms import MirrorTerms
+from .undefined import UndefinedError
 
-Result = TypeVar("Result")
 Against = Literal["minimizers", "best fixed point", "given"]
 QUICK_SEARCH = 1e9  # ns; a costlier search for suprema is put off until a verdict needs it
-
-
-class UndefinedError(AttributeError):
-    """A claim asks for a parameter that the run's learner does not have."""
 
 
 class Quantities(Sealed):
@@ -33,14 +32,14 @@ class Quantities(Sealed):
     """
 
     def __init__(self, run: Run, against: Against, given: Array | None, thorough: bool) -> None:
-        self.run, self.problem, self.learner = run, run.problem, run.learner
+        self.run, self.problem = run, run.problem
+        self.learner: Any = run.learner
         self.evaluator, self.against, self.given = run.problem.evaluator, against, read_only(given)
         self.horizon = run.problem.rounds
         self.diameter = np.float64(run.problem.diameter)
         self.strong_convexity = np.float64(run.problem.strong_convexity)
         cost = self.horizon * supremum_cost(run.problem.losses, run.problem.domain)
         self.thorough = thorough or cost <= QUICK_SEARCH
-        self._shared: dict[Any, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy that has computed nothing yet."""
@@ -59,29 +58,42 @@ class Quantities(Sealed):
     def _noise_level(self) -> float:
         return max(self.evaluator.noise_levels(self.played.gradient_norms.upper))
 
-    def shared(self, compute: Callable[["Quantities"], Result]) -> Result:
-        """compute(self), computed once for all the claims that ask."""
-        if compute not in self._shared:
-            self._shared[compute] = read_only(compute(self))
-        return self._shared[compute]  # type: ignore[no-any-return]
-
     # The learner
-
-    def parameter(self, name: str) -> Any:
-        """A parameter of the tuned learner, or of its rule."""
-        value = getattr(self.learner, name, None)
-        if value is None and (value := getattr(self.rule, name, None)) is None:
-            raise UndefinedError(f"{type(self.learner).__name__} has no {name}")
-        return value
-
-    @cached_property
-    def rule(self) -> Any:
-        return self.run.rule
 
     @cached_property
     def step_size(self) -> Any:
         """η, or η_t for each round."""
-        return np.float64(self.parameter("step_size"))
+        if (step := getattr(self.learner, "step_size", None)) is None:
+            raise UndefinedError(f"{type(self.learner).__name__} has no step_size")
+        return np.float64(step)
+
+    @cached_property
+    def step_sum(self) -> Interval:
+        """Σ η_t."""
+        return Interval.of(self.step_size).over(self.horizon).cumsum()
+
+    @cached_property
+    def condition(self) -> float:
+        """κ with 1/η read as L, as any upper bound of the smoothness may be. If the step is too
+        long for that, the true L serves, to show what then breaks."""
+        if not self.strong_convexity or np.ndim(self.step_size):
+            raise UndefinedError("there is no condition number")
+        smoothness = self.problem.smoothness if self.problem.smoothness < np.inf else 0.0
+        return float(
+            max(1 / self.step_size, smoothness, self.strong_convexity) / self.strong_convexity
+        )
+
+    @cached_property
+    def mirror(self) -> MirrorTerms:
+        return MirrorTerms(self)
+
+    @cached_property
+    def slowest_step(self) -> SlowestSteps:
+        return SlowestSteps(self)
+
+    @cached_property
+    def meta(self) -> MetaTerms:
+        return MetaTerms(self)
 
     # The problem
 
@@ -191,7 +203,19 @@ class Quantities(Sealed):
     @cached_property
     def played(self) -> Samples:
         """The losses and gradients at the decisions."""
-        return self.evaluator.sample(self.run.decisions, gradients=True)
+        return self._with_inner_rounding(self.evaluator.sample(self.run.decisions, gradients=True))
+
+    def _with_inner_rounding(self, at: Samples) -> Samples:
+        """Each of OMGD's steps rounds its result, and later steps shrink that error by only
+        1 − ηλ. Its decisions thus lie up to κ roundings from those of exact arithmetic."""
+        if not isinstance(self.learner, OMGD):
+            return at
+        steps = self.learner.inner_steps * self.rounds
+        steps = np.minimum(steps, self.condition) if self.strong_convexity else steps
+        start = self.evaluator.unit * np.linalg.norm(self.run.start)
+        away = steps * np.maximum.accumulate(np.maximum(at.point_rounding, start))
+        slopes = at.gradient_norms.upper + self.evaluator.finite_smoothness * away
+        return at._replace(values=at.values + Interval(0.0, None, slopes * away))
 
     @property
     def path(self) -> Array:
@@ -216,7 +240,18 @@ class Quantities(Sealed):
     @cached_property
     def squared_gradients(self) -> Interval:
         """Σ‖∇f_t(x_t)‖²."""
-        return (self.played.gradient_norms**2).cumsum()
+        return (self.gradient_norms**2).cumsum()
+
+    @property
+    def gradient_norms(self) -> Interval:
+        """‖∇f_t(x_t)‖ for each round."""
+        return self.played.gradient_norms
+
+    @cached_property
+    def gradient_jumps(self) -> Interval:
+        """‖∇f_t(x_t) − ∇f_{t−1}(x_{t−1})‖ for each round, with 0 before the first."""
+        norms = row_norms(np.diff(self.played.gradients, axis=0, prepend=0.0))
+        return Interval(norms, None, 2 * self.gradient_norms.rounding.max())
 
     @cached_property
     def initial_gap(self) -> Interval:
@@ -231,19 +266,29 @@ class Quantities(Sealed):
     @cached_property
     def after_update(self) -> Interval:
         """f_t(x_{t+1}) − b_t for each round."""
-        return self.evaluator.sample(self.path, 1).values
+        return self._with_inner_rounding(self.evaluator.sample(self.path, 1)).values
 
     @cached_property
     def loss_drop(self) -> Interval:
         """E = f_1(x_1) − f_t(x_{t+1})."""
-        return self.drop_to(self.after_update)
+        return self._drop_to(self.after_update)
+
+    @cached_property
+    def drop_to_comparator(self) -> Interval:
+        """f_1(x_1) − f_t(u_t)."""
+        return self._drop_to(self.comparators.values)
+
+    @cached_property
+    def gaps_after_update(self) -> Interval:
+        """f_t(x_{t+1}) − f_t(u_t) for each round."""
+        return self.after_update - self.comparators.values
 
     @cached_property
     def drift(self) -> Interval:
         """f_t(x_t) − f_{t−1}(x_t) for each round."""
         return suprema.function_changes_at(self.evaluator, self.run.decisions, 0)
 
-    def drop_to(self, values: Interval) -> Interval:
+    def _drop_to(self, values: Interval) -> Interval:
         """f_1(x_1) minus each round's value, which lacks its offset."""
         drop, offsets = self.played.values[0] - values, self.problem.losses.offsets
         return drop if offsets is None else drop + (offsets[0] - offsets)

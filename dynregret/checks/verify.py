@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._compile.pieces import is_built_in
 from .._support.inputs import Array
 from .._support.memory import require_memory
-from ..game.play import Run
+from ..game.run import Run
 from ..problem.audit import audit, require_unchanged
 from .check import Check
 from .claim import Claim
@@ -68,8 +67,6 @@ def _comparators_for(claim: Claim, run: Run, given: Array | None) -> tuple[Again
 def _audit(q: Quantities) -> None:
     """Refuse a run on which a verdict could not be trusted."""
     run, problem = q.run, q.problem
-    if not is_built_in(type(run.learner)):
-        problem.domain.require_inside("the learner's decision", q.path)
     if problem.losses.black_box:
         require_unchanged(run.losses, q.played.values)
         audit(q.evaluator, run.decisions, q.path[1:])

@@ -32,12 +32,12 @@ def maximize_on_faces(
     A maximum inside a face needs the quadratic to be strictly concave there; if it is flat in
     some direction, the same value is met on a smaller face.
     """
-    best = np.full((1, len(slopes)), -np.inf)
+    best = np.full(len(slopes), -np.inf)
     hessians, slopes = np.ascontiguousarray(hessians), np.ascontiguousarray(slopes)
     for origins, edges in faces:
         scratch = np.empty((len(edges) + 1, len(edges)))
         _visit(origins, edges, simplicial, hessians, slopes, scratch, best)
-    return best.reshape(-1)
+    return best
 
 
 @Loop
@@ -82,7 +82,7 @@ def _visit(
                 inside = inside and 0 <= factor[k, i] <= 1
                 total += factor[k, i]
             if inside and (total <= 1 or not simplicial):
-                best[0, t] = max(best[0, t], value)
+                best[t] = max(best[t], value)
 
 
 def longest_path(allowed: Array, distances: Array) -> float:

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import squared_distance
 from .._support.inputs import Array, as_number, as_point
 from .._support.labels import axes_of
 from .._support.rounding import EPS
@@ -18,6 +17,7 @@ from .base import Domain, Ends, Order, brief
 class Ball(Domain):
     """{x : ‖x − center‖ ≤ radius}."""
 
+    compiled = True
     fields = ("radius", "center", "diameter", "at_origin")
 
     def __init__(self, radius: float = 1.0, center: Any = 0.0) -> None:
@@ -34,18 +34,19 @@ class Ball(Domain):
         self.center = read_only(np.full(dim, self.center[order]))
 
     def nearest(self, y: Array) -> Array:
-        squared = float(y @ y) if self.at_origin else squared_distance(y, self.center)
+        away = y if self.at_origin else y - self.center
+        squared = float(away @ away)
         if squared <= self.radius**2:
             return y
         if squared == np.inf:
-            return self.support_point(y - self.center)
+            return self.support_point(away)
         shrink: float = self.radius / np.sqrt(squared)
-        return shrink * y if self.at_origin else self.center + shrink * (y - self.center)
+        return shrink * away if self.at_origin else self.center + shrink * away
 
     def support_point(self, direction: Array) -> Array:
         largest = float(np.max(np.abs(direction)))
         if largest == 0:
-            return self.center
+            return self.center.copy()
         scaled = direction / largest  # so that its square neither overflows nor vanishes
         stretch = self.radius / float(np.sqrt(scaled @ scaled))
         return self.center + stretch * scaled

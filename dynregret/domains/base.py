@@ -25,6 +25,7 @@ class Domain(Piece, Sealed):
     A subclass gives `nearest`, `support_point` and a `diameter`. All else has a default.
     """
 
+    fields: tuple[str, ...] = ("center", "diameter")
     dim: int | None = None
     coordinates = UNLABELLED
     diameter: float
@@ -37,10 +38,6 @@ class Domain(Piece, Sealed):
     def support_point(self, direction: Array) -> Array:
         """A maximiser of ⟨direction, x⟩ over X; of several, the one nearest the center."""
         raise NotImplementedError(f"{type(self).__name__} needs a method support_point(direction)")
-
-    def descend(self, x: Array, move: Array) -> Array:
-        """Π(x − move) for x in X."""
-        return self.nearest(x - move)
 
     def project(self, x: Any) -> Array:
         """The point of X nearest to x, as a new array."""
@@ -203,4 +200,4 @@ def brief(values: Any) -> str:
 @Loop
 def _replace_rows(domain: Domain, rows: Array, projecting: bool) -> None:
     for t in range(len(rows)):
-        rows[t] = domain.nearest(rows[t]) if projecting else domain.support_point(rows[t])
+        rows[t] = domain.nearest(rows[t].copy()) if projecting else domain.support_point(rows[t])

@@ -21,6 +21,7 @@ MAX_FACE_DIM = 6  # 3^d faces
 class Box(Domain):
     """{x : lower ≤ x ≤ upper}, coordinate by coordinate."""
 
+    compiled = True
     fields = ("lower", "upper", "center", "diameter")
 
     def __init__(self, lower: Any, upper: Any) -> None:

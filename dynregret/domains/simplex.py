@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import inline
 from .._support.inputs import Array
 from .._support.rows import apply, row_dots
 from .._support.sealed import read_only
@@ -21,17 +20,27 @@ MAX_FACE_DIM = 10  # 2^d faces
 class Simplex(Domain):
     """{x : x ≥ 0, Σ x_i = 1}."""
 
-    fields = ("center", "diameter")
+    compiled = True
 
     def _fill_in(self, order: Order, dim: int) -> None:
         self.center = read_only(np.full(dim, 1 / dim))
         self.diameter = math.sqrt(2) if dim > 1 else 0.0
 
     def nearest(self, y: Array) -> Array:
-        return _lower_to_sum_one(y, y >= np.max(y) - 1)
+        """max(y − θ, 0), with the level θ that makes it sum to 1.
 
-    def descend(self, x: Array, move: Array) -> Array:
-        return _lower_to_sum_one(x - move, x > 0)  # one step seldom changes the support
+        The level for a set of entries is at most θ, and the entries above it are a better set.
+        """
+        if y @ y > 16:  # beside huge entries, the 1 would be lost
+            y = y - np.max(y)
+        level = (np.sum(y) - 1) * (1 / len(y))
+        while True:
+            above = 1.0 * (y > level)
+            raised = (above @ y - 1) / np.sum(above)
+            if not raised > level:
+                break
+            level = raised
+        return np.maximum(y - level, 0.0)
 
     def support_point(self, direction: Array) -> Array:
         best = direction == np.max(direction)
@@ -95,30 +104,3 @@ class Simplex(Domain):
         allowed = directions == directions.max(axis=1, keepdims=True)
         length = longest_path(allowed, 1 - np.eye(len(self.center))) * 2 ** (power / 2)
         return length, length
-
-
-@inline
-def _lower_to_sum_one(y: Array, support: Any) -> Array:
-    """max(y − θ, 0) with the θ that makes it sum to 1, from any guess of its support.
-
-    Each guess gives a level at or below θ, and the entries above that level are a better guess.
-    """
-    level = _level(y, support)
-    while True:
-        if abs(level) > 4:  # beside huge entries, the 1 would be lost
-            y = y - np.max(y)
-            support = y >= -1
-            level = _level(y, support)
-        above = y > level
-        if np.array_equal(above, support):
-            break
-        support, raised = above, _level(y, above)
-        if not raised > level:
-            break
-        level = raised
-    return np.maximum(y - level, 0.0)
-
-
-@inline
-def _level(y: Array, support: Any) -> float:
-    return float((np.sum(np.where(support, y, 0.0)) - 1) * (1 / np.sum(support)))

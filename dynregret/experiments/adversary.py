@@ -19,7 +19,9 @@ from .._support.progress import progress
 from .._support.sealed import StaysReadOnly, read_only
 from ..domains import Ball, Domain
 from ..game.player import Player
-from ..learners.base import Learner, Setting, as_size
+from ..learners import Setting
+from ..learners.base import Learner
+from ..learners.tuning import as_size
 from ..losses import Linear
 from ..problem import Problem
 
@@ -71,7 +73,7 @@ def adversary(
     ball = Ball(diameter / 2).sized(dim)
     setting = _Announced(ball, horizon=rounds, gradient_bound=slope, path_budget=budget)
     player = Player(learner.tuned(setting), ball)
-    needs_loss = player.learner.rule(setting).needs_loss
+    needs_loss = player.learner.needs_loss
     count = min(rounds, math.floor(budget / diameter) + 1)
     blocks = np.arange(rounds) * count // rounds
     decisions, gradients = np.empty((2, rounds, dim))

@@ -1,33 +1,48 @@
-"""A learner's state, from its first round on: what a run and a stream both need."""
+"""From a learner as the user wrote it to its state in round 1, and copies of that state."""
 
-import math
+import copy
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .._compile import fixed_lengths
+from .._compile import fixed_lengths, is_built_in, named_like
 from .._support.inputs import WORTH_A_CACHE_LINE, Array, as_point, cache_friendly_copy, require_kind
 from .._support.labels import UNLABELLED, Labelled, aligned
 from ..domains import Domain
-from ..learners.base import Learner, Rule, Setting, State
+from ..learners import Learner, Setting
+from ..learners.base import State
+from .rounds import require_playable
 
 
-def resolve(learner: Learner, setting: Setting) -> tuple[Learner, Rule]:
+def tuned_for(learner: Learner, setting: Setting) -> Learner:
+    """With its labelled parameters in the order of the problem's, and every parameter known."""
     require_kind("learner", learner, Learner, "a learner such as OGD()")
-    tuned = _with_labels_matched(learner, setting).tuned(setting)
-    return tuned, tuned.rule(setting)
-
-
-def _with_labels_matched(learner: Learner, setting: Setting) -> Learner:
-    """With labelled step sizes and hints in the order of the rounds and the coordinates."""
-    rounds = UNLABELLED if setting.problem is None else setting.problem.losses.round_labels
+    problem = setting.problem
+    rounds = UNLABELLED if problem is None else problem.losses.round_labels
     matched = {
         name: aligned(name, given, given.values, rounds, setting.domain.coordinates)
-        for name, given in vars(learner).items()
-        if isinstance(given, Labelled)
+        for name in learner.per_round
+        if isinstance(given := getattr(learner, name), Labelled)
     }
-    return replace(learner, **matched) if matched else learner  # type: ignore[type-var]
+    learner = replace(learner, **matched) if matched else learner  # type: ignore[type-var]
+    for name, length in scheduled_rounds(learner).items():
+        if problem is not None and length != problem.rounds:
+            raise ValueError(f"{name} has {length} rounds, but the problem has {problem.rounds}")
+    tuned = private_copy(learner).tuned(setting)
+    require_kind("the result of tuned()", tuned, Learner, "a learner")
+    return tuned
+
+
+def scheduled_rounds(learner: Learner) -> dict[str, int]:
+    """The length of each parameter that has one entry a round."""
+    given = {name: getattr(learner, name) for name in learner.per_round}
+    return {name: len(value) for name, value in given.items() if isinstance(value, np.ndarray)}
+
+
+def private_copy(learner: Learner) -> Learner:
+    """A learner may write into itself, and one run must not leak into the next."""
+    return learner if is_built_in(type(learner)) else copy.deepcopy(learner)  # ours never write
 
 
 def checked_start(domain: Domain, start: Any) -> Array:
@@ -38,34 +53,31 @@ def checked_start(domain: Domain, start: Any) -> Array:
     )[0]
 
 
-def begin(rule: Rule, start: Array, domain: Domain) -> State:
+def begin(learner: Learner, start: Array, domain: Domain) -> State:
     with np.errstate(all="ignore"):
-        state = rule.begin(start.copy(), domain)
-    if not isinstance(state, tuple) or np.shape(state[0]) != start.shape:
-        raise TypeError("begin() must return a tuple whose first entry is the first decision")
+        state = learner.begin(start.copy(), domain)
+    if not is_built_in(type(learner)):
+        require_playable(learner, state, domain, 0)
     return state
 
 
 def lengths_to_fix(state: State, steps: float) -> tuple[int, ...]:
-    return fixed_lengths(steps, *[part.shape[-1] for part in state if type(part) is np.ndarray])
+    return fixed_lengths(
+        steps, *[part.shape[-1] for part in state if type(part) is np.ndarray and part.ndim]
+    )
 
 
-def require_playable(rule: Rule, state: State, domain: Domain, t: int) -> None:
-    """Refuse a user's state for round t, from 0, unless it begins with a point of the domain."""
-    name, x = type(rule).__name__, state[0] if isinstance(state, tuple) and state else None
-    if not isinstance(x, np.ndarray) or x.shape != domain.center.shape:
-        raise TypeError(
-            f"{name} must return a tuple such as (x,), whose first entry is the next decision, "
-            f"an array of shape {domain.center.shape}; it returned {state!r:.80}"
-        )
-    # The quick test spares a stream the full one; a NaN is left to the caller.
-    if np.isfinite(x).all() and math.dist(x, domain.nearest(x.copy())) > 1e-12 * domain.diameter:
-        domain.require_inside(f"{name}'s decision for round {t + 1}", x[None])
-
-
-def copied(state: State, axes: int = 0) -> State:
-    """With copies of the arrays that have more than this many axes, for a rule to write into."""
-    return tuple([_copy(p) if type(p) is np.ndarray and p.ndim > axes else p for p in state])
+def copied(state: State) -> State:
+    """For an update to write into."""
+    parts = [
+        _copy(part)
+        if type(part) is np.ndarray
+        else part
+        if type(part) is float
+        else copy.deepcopy(part)
+        for part in state
+    ]
+    return named_like(state, tuple(parts))  # type: ignore[no-any-return]
 
 
 def _copy(array: Array) -> Array:
@@ -77,7 +89,3 @@ def all_finite(state: State, values: Array) -> bool:
     numbers = [part for part in state if isinstance(part, (float, np.ndarray))]
     finite = np.isfinite(np.concatenate(numbers, axis=None)), np.isfinite(values)
     return all(np.count_nonzero(part) == part.size for part in finite)
-
-
-def overflow(t: int) -> OverflowError:
-    return OverflowError(f"round {t + 1} overflowed or gave NaN, in the loss or in the update")

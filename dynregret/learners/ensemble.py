@@ -1,74 +1,70 @@
-"""What Ader and the Swords share: a base learner for each step of a pool, and Hedge above them."""
+"""An ensemble runs a base learner once for each step size of a pool, and mixes their points."""
 
 import math
-from dataclasses import replace
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from .._support.inputs import Array, as_number
-from ..domains import Domain
-from .base import Learner, Rule, Setting
-from .mirrors import Entropy, Euclidean
+from .._compile import Piece, with_step
+from .._support.inputs import Array
+from .._support.sealed import read_only
+from .base import Learner, derived
+from .hedge import softmax
+from .tuning import Setting, with_derived
 
 
-class Ensemble(Rule):
-    """Row i of the state's `points` is the base learner with step size `steps[i]`."""
+class ExponentialWeights(Piece):
+    """The rule p_i ∝ prior_i exp(−ε × loss_i), on each base learner's whole cumulative loss.
 
-    fields: ClassVar[tuple[str, ...]] = ("base", "meta", "steps", "log_prior")
+    The rate ε = min(cap, √(confidence/A)) falls as A = Σ‖g_s − M_s‖² grows: paper A calls this
+    self-confident. With an infinite confidence it stays at the cap. Stepping from the previous
+    weights with a changing rate would be another algorithm, whose regret can be linear.
+    """
 
-    def __init__(self, steps: Array, prior: Array) -> None:
-        self.base, self.meta = Euclidean(), Entropy()
-        self.steps, self.prior, self.log_prior = steps, prior, np.log(prior)
+    compiled = True
+    fields = ("log_prior", "cap", "confidence")
 
-    def weigh(self, rate: float, totals: Array, domain: Domain) -> Array:
-        """p_i ∝ prior_i exp(−rate × totals_i).
+    def __init__(self, prior: Array, cap: float, confidence: float = math.inf) -> None:
+        self.prior, self.log_prior = read_only((prior, np.log(prior)))
+        self.cap, self.confidence = cap, confidence
 
-        The step is from the prior, on the whole cumulative loss. Stepping from the previous
-        weights with a changing rate is another algorithm, whose regret can be linear.
-        """
-        return self.meta.point(self.meta.step(self.log_prior, rate * totals, domain))
+    def weights(self, losses: Array, deviation: float) -> Array:
+        rate = self.cap
+        if deviation * self.cap**2 > self.confidence:
+            rate = np.sqrt(self.confidence / deviation)
+        return softmax(self.log_prior - rate * losses)
+
+
+@dataclass(frozen=True, repr=False)
+class Ensemble(Learner):
+    """`tuned` fills in the three parts. Row i of the state's `points` is base learner i's."""
+
+    base: Any = derived()
+    step_sizes: Array = derived()
+    meta: ExponentialWeights = derived()
+
+    def base_learner(self, i: int) -> Any:
+        return with_step(self.base, self.step_sizes, i)
 
     def copies(self, start: Array) -> Array:
-        return start[None].repeat(len(self.steps), axis=0)
-
-    def steps_a_round(self) -> int:
-        return 3 * len(self.steps)
+        """The start, once for each base learner."""
+        return start[None].repeat(len(self.step_sizes), axis=0)
 
 
-class SwordEnsemble(Ensemble):
-    """The pool and the meta rate of paper A, for a step cap of 1/(`caution` × L)."""
-
-    fields = (*Ensemble.fields, "rate_cap", "confidence")
-
-    def __init__(self, learner: "SwordLearner", diameter: float) -> None:
-        cap = 1 / (learner.caution * learner.smoothness)
-        diameter = diameter or 1.0  # on a single point any pool will serve
-        smallest = diameter / (learner.gradient_bound * math.sqrt(8 * learner.horizon))
-        count = max(1, math.ceil(math.log2(cap / smallest)) + 1)
-        super().__init__(
-            np.minimum(cap, smallest * 2.0 ** np.arange(count)), np.full(count, 1 / count)
-        )
-        self.rate_cap = learner.meta_rate or cap / diameter**2
-        self.confidence = math.inf if learner.meta_rate else math.log(count) / diameter**2
-
-    def rate(self, deviation: float) -> float:
-        """The self-confident rate min(ε̄, √(ln N/(D²A))), where A = Σ‖g_s − M_s‖² so far."""
-        if deviation * self.rate_cap**2 <= self.confidence:
-            return self.rate_cap
-        return float(np.sqrt(self.confidence / deviation))
-
-
-class SwordLearner(Learner):
-    caution: ClassVar[int]
-    meta_rate: float | None
-    gradient_bound: Any
-    smoothness: Any
-    horizon: Any
-
-    def __post_init__(self) -> None:
-        self._check(meta_rate=as_number, gradient_bound=as_number, smoothness=as_number)
-
-    def tuned(self, setting: Setting) -> Self:
-        names = ("smoothness", "gradient_bound", "horizon")
-        return replace(self, **{n: setting.constant(self, n, positive=True) for n in names})  # type: ignore[type-var]
+def tuned_as_sword(learner: Any, setting: Setting, base: Learner, largest_step: float) -> Any:
+    """Paper A's pool, eq. (19), and its meta rate. `largest_step` is in units of 1/L."""
+    known = {
+        n: setting.constant(learner, n, positive=True)
+        for n in ("smoothness", "gradient_bound", "horizon")
+    }
+    cap, diameter = largest_step / known["smoothness"], setting.diameter or 1.0
+    smallest = diameter / (known["gradient_bound"] * math.sqrt(8 * known["horizon"]))
+    count = max(1, math.ceil(math.log2(cap / smallest)) + 1)
+    prior = np.full(count, 1 / count)
+    if learner.meta_rate:
+        meta = ExponentialWeights(prior, learner.meta_rate)
+    else:
+        meta = ExponentialWeights(prior, cap / diameter**2, math.log(count) / diameter**2)
+    pool = np.minimum(cap, smallest * 2.0 ** np.arange(count))
+    return with_derived(replace(learner, **known), base=base, step_sizes=pool, meta=meta)

@@ -1,20 +1,25 @@
 """Online extra-gradient descent (Chiang et al., 2012): paper A, eq. (8).
 
-    x_t = Π(x̂_t − η∇f_{t−1}(x_{t−1}))        x̂_{t+1} = Π(x̂_t − η∇f_t(x_t))
-
-It is optimistic mirror descent with the last gradient as the hint. In round 1, x_1 = x̂_1.
+x̂_{t+1} = Π(x̂_t − η∇f_t(x_t))        x_{t+1} = Π(x̂_{t+1} − η∇f_t(x_t))
 """
 
 import math
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from .base import Setting, as_size, balanced_step
-from .omd import MirrorLearner
+from .._support.inputs import Array
+from ..domains import Domain
+from .base import Learner, State
+from .tuning import Setting, as_size, balanced_step, check_parameters
+
+
+class Anchored(NamedTuple):
+    decision: Array  # x_t
+    anchor: Array  # x̂_t
 
 
 @dataclass(frozen=True, repr=False)
-class OEGD(MirrorLearner):
+class OEGD(Learner):
     """The default step is D/√(2(G² + 2V∇)), which minimises Lemma 1's bound, at most 1/(4L)."""
 
     step_size: Any = None
@@ -23,10 +28,10 @@ class OEGD(MirrorLearner):
     smoothness: float | None = None
     gradient_variation: float | None = None
 
-    mirror, hints = "euclidean", "last"
+    compiled = True
 
     def __post_init__(self) -> None:
-        self._check(gradient_variation=as_size)
+        check_parameters(self, gradient_variation=as_size)
 
     def tuned(self, setting: Setting) -> Self:
         if self.step_size is not None:
@@ -37,3 +42,11 @@ class OEGD(MirrorLearner):
         )
         step = balanced_step(setting.diameter, math.sqrt(2 * (slope**2 + 2 * variation)))
         return replace(self, step_size=min(step, 1 / (4 * smoothness)) if smoothness else step)
+
+    def begin(self, start: Array, domain: Domain) -> State:
+        return Anchored(start, start)
+
+    def update(self, state: Anchored, gradient: Array, domain: Domain) -> State:
+        step = self.step_size * gradient
+        anchor = domain.nearest(state.anchor - step)
+        return Anchored(domain.nearest(anchor - step), anchor)

@@ -1,7 +1,7 @@
 """Optimistic mirror descent: paper A, eq. (6).
 
-x_t      = argmin η_t⟨M_t, x⟩ + B(x, x̂_t)
 x̂_{t+1} = argmin η_t⟨∇f_t(x_t), x⟩ + B(x, x̂_t)
+x_{t+1} = argmin η_{t+1}⟨M_{t+1}, x⟩ + B(x, x̂_{t+1})
 """
 
 import math
@@ -10,79 +10,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._support.inputs import Array, as_array, as_number, as_rows
-from .._support.labels import Labelled, with_labels
-from .._support.sealed import read_only
+from .._support.inputs import Array
 from ..domains import Domain
-from .base import Learner, Rule, Setting, State, balanced_step
-from .mirrors import MIRRORS, Mirror
-from .oracle import Oracle
-
-
-class MirrorDescent(Rule):
-    fields = ("mirror", "steps", "hints", "repeats_gradient")
-    state_names = ("decision", "anchor")
-
-    def __init__(self, mirror: Mirror, steps: Array, hints: Array, repeats_gradient: bool) -> None:
-        self.mirror, self.steps, self.hints = mirror, steps, hints
-        self.repeats_gradient = repeats_gradient
-
-    def begin(self, start: Array, domain: Domain) -> State:
-        anchor = self.mirror.lift(start, domain)
-        if len(self.hints) == 0:  # M_1 = 0
-            return start, anchor
-        return self.mirror.point(self.follow_hint(anchor, 0, start, domain)), anchor
-
-    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
-        anchor = self.follow_gradient(state[1], t, gradient, domain)
-        return self.mirror.point(self.follow_hint(anchor, t + 1, gradient, domain)), anchor
-
-    def follow_gradient(self, anchor: Array, t: int, gradient: Array, domain: Domain) -> Array:
-        return self.mirror.step(anchor, self.step_size(t) * gradient, domain)
-
-    def follow_hint(self, anchor: Array, t: int, last_gradient: Array, domain: Domain) -> Array:
-        if self.repeats_gradient or t < len(self.hints):
-            hint = last_gradient if self.repeats_gradient else self.hints[t]
-            return self.follow_gradient(anchor, t, hint, domain)
-        return anchor
-
-    def step_size(self, t: int) -> float:
-        return float(self.steps[min(t, len(self.steps) - 1), 0])
-
-
-class MirrorLearner(Learner):
-    """OMD or one of its special cases."""
-
-    step_size: Any
-    mirror: str
-    hints: Any
-
-    def rule(self, setting: Setting) -> MirrorDescent:
-        dim, has_hints = len(setting.domain.center), isinstance(self.hints, np.ndarray)
-        if has_hints and self.hints.shape[1] != dim:
-            raise ValueError(f"hints has {self.hints.shape[1]} columns, but the dimension is {dim}")
-        rule = MirrorDescent(
-            MIRRORS[self.mirror],
-            np.array(self.step_size, dtype=float).reshape(-1, 1),
-            self.hints if has_hints else np.empty((0, dim)),
-            isinstance(self.hints, str),
-        )
-        for name, given in (("step_size", self.step_size), ("hints", self.hints)):
-            if isinstance(given, np.ndarray):
-                if setting.problem is not None and len(given) != setting.problem.rounds:
-                    raise ValueError(
-                        f"{name} has {len(given)} rounds, "
-                        f"but the problem has {setting.problem.rounds}"
-                    )
-                rule.last_round = min(rule.last_round, len(given))
-        return rule
+from .base import Learner, State, derived
+from .hints import Hints
+from .mirrors import MIRRORS
+from .oegd import Anchored
+from .tuning import Setting, as_hints, as_steps, balanced_step, check_parameters, with_derived
 
 
 @dataclass(frozen=True, repr=False)
-class OMD(MirrorLearner):
-    """Optimistic mirror descent.
+class OMD(Learner):
+    """`step_size` is a number or has one entry a round. `mirror` is "euclidean" or "entropy".
 
-    `step_size` is a number or has one entry a round. `mirror` is "euclidean" or "entropy".
     `hints` is None, "last" for the previous gradient, or a (T, d) array. The default step
     minimises Theorem 1's bound ηΣ‖∇f_t − M_t‖² + B/η for a fixed comparator.
     """
@@ -93,61 +33,58 @@ class OMD(MirrorLearner):
     _: KW_ONLY
     gradient_bound: float | None = None
     horizon: int | None = None
+    regularizer: Any = derived()
+    guesses: Hints = derived()
+    steps: Array = derived()
+
+    compiled = True
+    per_round = ("step_size", "hints")
 
     def __post_init__(self) -> None:
         if not isinstance(self.mirror, str) or self.mirror not in MIRRORS:
             raise ValueError(f'mirror must be "euclidean" or "entropy", not {self.mirror!r}')
-        self._check(step_size=as_steps, hints=as_hints)
+        check_parameters(self, step_size=as_steps, hints=as_hints)
 
     def tuned(self, setting: Setting) -> Self:
-        if self.step_size is not None:
-            return self
-        return replace(self, step_size=static_step(self, setting))
+        guesses = Hints(self.hints, len(setting.domain.center))
+        step = self.step_size
+        step = static_step(self, self.mirror, guesses, setting) if step is None else step
+        return with_derived(
+            replace(self, step_size=step),
+            regularizer=MIRRORS[self.mirror],
+            guesses=guesses,
+            steps=np.atleast_1d(step),
+        )
+
+    def begin(self, start: Array, domain: Domain) -> State:
+        anchor = self.regularizer.lift(start, domain)
+        if not self.guesses.rows[0].any():
+            return Anchored(start, anchor)
+        hinted = self.regularizer.step(anchor, self.step(0) * self.guesses.rows[0], domain)
+        return Anchored(self.regularizer.point(hinted), anchor)
+
+    def advance(self, state: Anchored, t: int, gradient: Array, loss: Any, domain: Domain) -> State:
+        psi = self.regularizer
+        anchor = psi.step(state.anchor, self.step(t) * gradient, domain)
+        hinted = psi.step(anchor, self.step(t + 1) * self.guesses.after(t, gradient), domain)
+        return Anchored(psi.point(hinted), anchor)
+
+    def step(self, t: int) -> float:
+        """η_t. The last step also serves the decision after the last round."""
+        return float(self.steps[min(t, len(self.steps) - 1)])
 
 
-def static_step(learner: MirrorLearner, setting: Setting) -> float:
+def static_step(learner: Any, mirror: str, guesses: Hints, setting: Setting) -> float:
     """√(B / Σ‖∇f_t − M_t‖²), with B the largest divergence from the center."""
-    problem, mirror, dim = setting.problem, MIRRORS[learner.mirror], len(setting.domain.center)
-    divergence = math.log(dim) if learner.mirror == "entropy" else setting.diameter**2 / 2
-    rule = replace(learner, step_size=1.0).rule(setting)  # type: ignore[type-var]
-    overridden = any(getattr(learner, name) is not None for name in ("gradient_bound", "horizon"))
+    problem, dim, norm = setting.problem, len(setting.domain.center), MIRRORS[mirror].dual_norm
+    divergence = math.log(dim) if mirror == "entropy" else setting.diameter**2 / 2
+    overridden = learner.gradient_bound is not None or learner.horizon is not None
     if problem is not None and problem.smoothness == 0 and not overridden:
         # The gradients do not depend on the play, so the sum is known in advance.
         gradients = problem.evaluator.sample(setting.domain.center[None], gradients=True).gradients
-        misses = mirror.dual_norms(gradients - hints_along(rule, gradients))
+        misses = np.linalg.norm(gradients - guesses.along(gradients), norm, axis=1)
         if misses.any():
             return balanced_step(math.sqrt(divergence), float(np.linalg.norm(misses)))
-    miss = setting.constant(learner, "gradient_bound") * (2 if rule.repeats_gradient else 1)
-    miss += mirror.dual_norms(rule.hints).max(initial=0.0)
+    miss = setting.constant(learner, "gradient_bound") * (2 if guesses.repeats else 1)
+    miss += np.linalg.norm(guesses.rows, norm, axis=1).max()
     return balanced_step(math.sqrt(divergence / setting.constant(learner, "horizon")), miss)
-
-
-def hints_along(rule: MirrorDescent, gradients: Array) -> Array:
-    """M_t for each round, given the gradients received."""
-    hints = rule.hints if len(rule.hints) else np.zeros_like(gradients)
-    if rule.repeats_gradient:
-        hints[1:] = gradients[:-1]
-    return hints
-
-
-def as_steps(name: str, value: Any) -> float | Array | Labelled:
-    if np.ndim(value) == 0:
-        return as_number(name, value)
-    steps = as_array(name, value)
-    if steps.size == 0 or steps.size != len(steps):
-        raise ValueError(
-            f"{name} must be a number or have one entry a round, not shape {steps.shape}"
-        )
-    steps = steps.reshape(-1)
-    if (steps <= 0).any():
-        t = np.argmax(steps <= 0)
-        raise ValueError(f"{name} must be > 0, but it is {steps[t]:g} in round {t + 1}")
-    return with_labels(name, value, read_only(steps))
-
-
-def as_hints(name: str, value: Any) -> str | Array | Labelled:
-    if not isinstance(value, str):
-        return with_labels(name, value, as_rows(name, value))
-    if value != "last":
-        raise ValueError(f'{name} must be None, "last" or a (rounds, dim) array, not {value!r}')
-    return value

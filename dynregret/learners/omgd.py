@@ -7,12 +7,10 @@ import math
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
-import numpy as np
-
 from .._support.inputs import Array, as_count, as_number
 from ..domains import Domain
-from .base import Learner, Setting, State
-from .oracle import Oracle
+from .base import Decision, Learner, State
+from .tuning import Setting, check_parameters
 
 MAX_INNER_STEPS = 10**7
 
@@ -62,11 +60,11 @@ class OMGD(Learner):
     smoothness: float | None = None
     strong_convexity: float | None = None
 
-    fields = ("step_size", "inner_steps")
+    compiled = True
     needs_loss = True
 
     def __post_init__(self) -> None:
-        self._check(inner_steps=as_count, strong_convexity=as_number)
+        check_parameters(self, inner_steps=as_count, strong_convexity=as_number)
         if self.tuning not in (None, "printed", "sharp"):
             raise ValueError(f'tuning must be "printed" or "sharp", not {self.tuning!r}')
         if (self.inner_steps or 0) > MAX_INNER_STEPS:
@@ -87,16 +85,11 @@ class OMGD(Learner):
         inner_steps = self.inner_steps or count(1 / (step * convexity))
         return replace(self, step_size=step, inner_steps=inner_steps)
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
-        z = self.inner_step(state[0], gradient, domain)
-        for steps_left in range(self.inner_steps - 2, -1, -1):
-            previous, z = z, self.inner_step(z, loss.gradient(t, z), domain)
-            if np.array_equal(z, previous) and loss.repeat_last(steps_left):
-                break  # at a fixed point, the other steps would change nothing
-        return (z,)
+    def begin(self, start: Array, domain: Domain) -> State:
+        return Decision(start)
 
-    def inner_step(self, z: Array, gradient: Array, domain: Domain) -> Array:
-        return domain.descend(z, self.step_size * gradient)
-
-    def steps_a_round(self) -> int:
-        return int(self.inner_steps)
+    def advance(self, state: Decision, t: int, gradient: Array, loss: Any, domain: Domain) -> State:
+        z = domain.nearest(state.decision - self.step_size * gradient)
+        for _ in range(self.inner_steps - 1):
+            z = domain.nearest(z - self.step_size * loss.gradient(t, z))
+        return Decision(z)

@@ -25,7 +25,6 @@ class Loss(Piece, Sealed):
     round_labels = coordinates = UNLABELLED
     per_round: ClassVar[tuple[str, ...]] = ()  # the arrays whose first axis is the round
     regular_everywhere = False  # whether L and λ hold on all of R^d, and not only on X
-    black_box = False  # whether its gradient and constants are a user's word, to be audited
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         """f_t(x) − b_t and ∇f_t(x)."""
@@ -50,9 +49,6 @@ class Loss(Piece, Sealed):
             return x
         return as_point("x", x, self.dim, self.coordinates)
 
-    def prefetch(self, t: int, turn: int) -> None:
-        """A hint, given over several turns, that round t comes next."""
-
     def displacement(self, t: int, x: Array) -> Array:
         """x − c, if f_t is computed from that difference; its size sets the rounding."""
         return 0.0 * x
@@ -63,10 +59,6 @@ class Loss(Piece, Sealed):
         `root` is √L. A loss that knows which coordinates are stiff can do far better.
         """
         return float(root * np.sqrt(sizes @ sizes))
-
-    def is_repeatable(self) -> bool:
-        """Whether a query is sure to get the same answer each time, and to do nothing else."""
-        return True
 
     def require_defined_on(self, domain: Domain) -> None:
         """Raise if some f_t is not defined on all of X."""
@@ -164,6 +156,7 @@ class Loss(Piece, Sealed):
 class Total(Loss):
     """The one loss Σ f_t, whose minimizer is the best fixed point."""
 
+    compiled = True
     fields = ("terms", "count")
 
     def __init__(self, terms: Loss) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
+from .._compile import snapshot
 from .._support.inputs import Array, as_count, as_number
 from .._support.sealed import Sealed, read_only, reduce_with_functions
 from ..domains import Domain
@@ -17,11 +18,14 @@ class CustomLoss(Loss):
     """f_t(x) = value(t, x), with its gradient(t, x); t counts from 0 and x has shape (dim,).
 
     Plain functions run as Python. If both are decorated with `numba.njit`, they are compiled into
-    the learner's loop. `smoothness` and `strong_convexity` are promises about every round on the
+    the learner's loop, with the values that their global variables have now.
+
+    `smoothness` and `strong_convexity` are promises about every round on the
     domain, or on all of R^d if `everywhere` is true; `nonnegative` promises f_t ≥ 0 on R^d.
     Before it gives a verdict, `verify` tests the promises and the gradient at the points played.
     """
 
+    compiled = True
     fields = ("value_function", "gradient_function", "times")
     per_round = ("times",)
     black_box = True
@@ -55,8 +59,11 @@ class CustomLoss(Loss):
             )
         self.regular_everywhere, self.nonnegative = bool(everywhere), bool(nonnegative)
         self.floor = 0.0 if nonnegative else -math.inf
-        self._checked = _Checked("value", value, ()), _Checked("gradient", gradient, (self.dim,))
         self.is_compiled = is_jitted(value) and is_jitted(gradient)
+        # A jitted function would go on using the values that its globals had at its first call.
+        value = snapshot(value) if is_jitted(value) else value
+        gradient = snapshot(gradient) if is_jitted(gradient) else gradient
+        self._checked = _Checked("value", value, ()), _Checked("gradient", gradient, (self.dim,))
         functions: tuple[Any, Any] = (value, gradient) if self.is_compiled else self._checked
         self.value_function, self.gradient_function = functions
 
@@ -73,11 +80,8 @@ class CustomLoss(Loss):
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_with_functions(self)
 
-    def is_repeatable(self) -> bool:
-        return False
-
     def require_defined_on(self, domain: Domain) -> None:
-        if self.is_compiled:  # compiled code checks no index, so let Python try both ends first
+        if self.is_compiled:  # Python's errors are clearer, so let it try both ends first
             for checked in self._checked:
                 in_python = _Checked(checked.name, checked.function.py_func, checked.shape, True)
                 for t in (self.times[0], self.times[-1]):

@@ -12,6 +12,7 @@ class Huber(OneSampleLoss):
     With δ the threshold, h(e) is e²/2 for |e| ≤ δ and δ(|e| − δ/2) beyond.
     """
 
+    compiled = True
     fields = (*OneSampleLoss.fields, "threshold")
 
     def __init__(

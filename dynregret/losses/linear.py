@@ -17,6 +17,7 @@ from .base import Loss
 class Linear(Loss):
     """f_t(x) = ⟨w_t, x⟩."""
 
+    compiled = True
     fields = per_round = ("weights",)
     regular_everywhere = True
 

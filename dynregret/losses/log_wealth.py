@@ -19,6 +19,7 @@ IMPLAUSIBLE_GAIN = 3  # the factor by which no asset grows round after round
 class LogWealth(OneSampleLoss):
     """f_t(x) = −log⟨r_t, x⟩, where r_t holds each asset's price divided by its previous price."""
 
+    compiled = True
     regular_everywhere = False
     floor = -np.inf
 

@@ -16,6 +16,7 @@ from .one_sample import OneSampleLoss
 class Logistic(OneSampleLoss):
     """f_t(x) = log(1 + exp(−y_t⟨z_t, x⟩)) + (ridge/2)‖x‖², with labels ±1 or 0/1."""
 
+    compiled = True
     steepest_bend = 0.25
 
     def __init__(self, features: Any, labels: Any, ridge: float = 0.0) -> None:

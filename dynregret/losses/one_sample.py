@@ -19,7 +19,7 @@ from .base import Loss
 class OneSampleLoss(Loss):
     """f_t(x) = φ_t(⟨z_t, x⟩) + (ridge/2)‖x‖², for a convex link φ_t that a subclass gives."""
 
-    fields: ClassVar[tuple[str, ...]] = ("features", "targets", "ridge", "steepest_bend")
+    fields: tuple[str, ...] = ("features", "targets", "ridge", "steepest_bend")
     per_round = ("features", "targets")
     regular_everywhere = True
     floor = 0.0

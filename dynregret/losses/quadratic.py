@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import prefetch, symmetric_product
 from .._support.inputs import Array, as_array, as_rows, as_series, cache_friendly_empty
 from .._support.labels import Axis, aligned, axes_of, first_labelled, order_of
 from .._support.rounding import rounding_unit
@@ -25,6 +24,7 @@ class Quadratic(Loss):
     `offset` is a scalar or has one entry a round.
     """
 
+    compiled = True
     fields = ("centers", "hessians", "scale", "diagonal_roots")
     per_round = ("centers", "hessians", "extremes", "diagonal_roots")
     regular_everywhere = True
@@ -77,15 +77,11 @@ class Quadratic(Loss):
     def gradient_at(self, t: int, x: Array) -> Array:
         if len(self.hessians) == 0:
             return self.scale * (x - self.centers[t])  # type: ignore[no-any-return]
-        return symmetric_product(self.hessians[min(t, len(self.hessians) - 1)], x - self.centers[t])
+        return (x - self.centers[t]) @ self.hessians[min(t, len(self.hessians) - 1)]  # type: ignore[no-any-return]
 
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         gradient = self.gradient_at(t, x)
         return (x - self.centers[t]) @ gradient / 2, gradient
-
-    def prefetch(self, t: int, turn: int) -> None:
-        if len(self.hessians) > 1:
-            prefetch(self.hessians, t, turn)
 
     def displacement(self, t: int, x: Array) -> Array:
         return x - self.centers[t]  # type: ignore[no-any-return]

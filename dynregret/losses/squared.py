@@ -17,6 +17,8 @@ MAX_MATRIX_DIM = 12  # beyond it, G with a ridge is bracketed without forming ea
 class Squared(OneSampleLoss):
     """f_t(x) = ½(⟨z_t, x⟩ − y_t)² + (ridge/2)‖x‖²."""
 
+    compiled = True
+
     def __init__(self, features: Any, targets: Any, ridge: float = 0.0) -> None:
         super().__init__(features, targets, ridge)
 

@@ -74,7 +74,7 @@ def _certificates(
         across = x - domain.support_point(-g)
         gap = min(max(g @ across, 0.0), facts[3, t])
         if convexity > 0:
-            move = x - domain.descend(x, g / convexity)
+            move = x - domain.nearest(x - g / convexity)
             gap = max(min(gap, g @ move - convexity / 2 * (move @ move)), 0.0)
 
         # The gradient's rounding times D explains a gap too. With one huge feature it would
@@ -92,7 +92,7 @@ def _certificates(
         if convexity > 0:
             radius, polished = np.sqrt(2 * (gap + value_noise) / convexity), False
             if smoothness < np.inf:
-                move = x - domain.descend(x, g / smoothness)
+                move = x - domain.nearest(x - g / smoothness)
                 residual, noise = np.sqrt(move @ move), point_noise + slope_noise / smoothness
                 radius = min(radius, smoothness / convexity * (residual + noise))
                 limit = MAX_ROUNDING_RADIUS * diameter + MAX_ROUNDINGS * noise

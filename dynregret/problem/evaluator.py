@@ -98,7 +98,7 @@ class Evaluator(Sealed):
         scales = self.unit, float(self.rounding_length)
         for first, stop in blocks(rounds, gradient_cost(losses), "losses"):
             end = _evaluate.run(
-                fixed, losses, points, shift, scales, smoothness[None], first, stop, *results
+                fixed, losses, points, shift, scales, smoothness, first, stop, *results
             )
             if end < stop:
                 raise OverflowError(
@@ -154,7 +154,7 @@ def _evaluate(
     for t in range(first, stop):
         x = points[min(max(t + shift, 0), len(points) - 1)]
         value, gradient = loss.evaluate(t, x)
-        noise = roundings(loss, t, x, np.abs(x), value, gradient, smoothness[0, t], scales)
+        noise = roundings(loss, t, x, np.abs(x), value, gradient, smoothness[t], scales)
         if not noise[0] < np.inf:
             return t
         numbers[0, t], numbers[2, t] = value, np.sqrt(gradient @ gradient)

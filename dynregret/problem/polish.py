@@ -43,6 +43,7 @@ def nearest_ties(evaluator: Evaluator, points: Array, projectors: Array) -> Arra
 class _SliceDual(Loss):
     """The dual of that problem, whose solution μ gives x = Π(center + μ). It is 1-smooth."""
 
+    compiled = True
     fields = ("domain", "projectors", "targets", "diameter")
 
     def __init__(self, domain: Domain, projectors: Array, targets: Array) -> None:
@@ -62,10 +63,11 @@ class _SliceDual(Loss):
 
 
 class _Everywhere(Domain):
-    fields = ()
+    compiled = True
+    fields = ("diameter",)
 
     def __init__(self, diameter: float) -> None:
-        self.diameter = diameter
+        self.diameter = float(diameter)
 
     def nearest(self, y: Array) -> Array:
         return y
@@ -89,7 +91,7 @@ def _descend(
     rounding_length, diameter = reach
     for t in range(first, stop):
         smoothness, searches, patience = plan[0, t], plan[1, t] > 0, plan[2, t]
-        x = y = domain.nearest(points[t])
+        x = y = domain.nearest(points[t].copy())
         streak, longest, least, waited, noise = 0, 0, np.inf, 0, 0.0
         for iteration in range(budget):
             g = loss.gradient_at(t, y)
@@ -103,7 +105,7 @@ def _descend(
                 length, away = float(np.sqrt(y @ y)), loss.displacement(t, y)
                 length += rounding_length + float(np.sqrt(away @ away))
                 noise = EPS * (length + slope / smoothness)
-            z = domain.descend(y, (1 / smoothness) * g)
+            z = domain.nearest(y - (1 / smoothness) * g)
             move = y - z
             residual = float(move @ move)
             if searches and (g - loss.gradient_at(t, z)) @ move > smoothness * residual:
@@ -119,6 +121,6 @@ def _descend(
                 break
             streak = streak + 1 if move @ (z - x) < 0 else 0  # restart unless momentum descends
             # The extrapolation is projected too, since a loss need not be defined outside X.
-            x, y = z, domain.descend(z, (streak / (streak + 3)) * (x - z))
+            x, y = z, domain.nearest(z + (streak / (streak + 3)) * (z - x))
             smoothness *= 0.95 if searches else 1.0
         points[t] = x

@@ -2,16 +2,17 @@
 
 import contextlib
 import math
-import numbers
 from dataclasses import dataclass
 
 import numpy as np
 
-from .._support.inputs import Array, as_count, require_kind
+from .._compile import is_built_in
+from .._support.inputs import Array, as_count, as_seed, require_kind
 from .._support.progress import progress
 from .._support.sealed import StaysReadOnly, read_only
 from ..checks import Check, Claim
-from ..game.play import Run
+from ..game.play import play
+from ..game.run import Run, unrepeatable
 from ..learners import Learner
 from ..problem import Problem
 from ..theorems.catalogue import as_claim
@@ -76,12 +77,10 @@ def falsify(
     """
     claim, evaluations = as_claim(claim), as_count("evaluations", evaluations)
     require_kind("family", family, Family, "one such as families.linear(...)")
-    if not isinstance(seed, numbers.Integral) or int(seed) < 0:
-        raise ValueError(f"seed must be a whole number from 0, not {seed!r:.60}")
     search = _Search(claim, learner, family, evaluations)
     reserve = min(evaluations // 5, MOST_FOR_SIMPLIFYING) if simplify else 0
     try:
-        search.evolve(np.random.default_rng(seed), evaluations - reserve)
+        search.evolve(np.random.default_rng(as_seed(seed)), evaluations - reserve)
         if search.best and simplify:
             search.simplify(search.best)
     except KeyboardInterrupt as interrupt:
@@ -147,13 +146,22 @@ class _Search:
             self.skipped, self.first_skip = self.skipped + 1, self.first_skip or trial
             return math.pi  # worse than any that counts
         if not self.best or (trial.found, trial.score) > (self.best.found, self.best.score):
-            self.best = trial
+            self.best = self._repeated(trial)
         return -math.atan(trial.score)
 
     def simplify(self, trial: Trial) -> None:
         with contextlib.suppress(_Stop):
             for simpler in simplifications(trial, self.family, self._attempt):
-                self.best = simpler
+                self.best = self._repeated(simpler)
+
+    def _repeated(self, trial: Trial) -> Trial:
+        """A lucky run of a learner with hidden randomness would be no counterexample."""
+        run = trial.check.quantities.run
+        if not is_built_in(type(self.learner)):
+            again = play(self.learner, run.problem, run.start)
+            if not np.array_equal(again.decisions, run.decisions):
+                raise unrepeatable(self.learner)
+        return trial
 
     def _attempt(self, instance: Instance) -> Trial | None:
         if self.spent >= self.budget:

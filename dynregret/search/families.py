@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.inputs import Array, as_condition, as_count, as_number, require_kind
+from .._support.inputs import Array, as_condition, as_count, as_flag, as_number, require_kind
 from ..domains import Domain
 from ..losses import Huber, Linear, Logistic, Loss, Quadratic, Squared
 from ..problem import Problem
@@ -127,15 +127,15 @@ def quadratic(
     dim, rounds, radius = family.dim, family.rounds, family.sized_domain.outer_radius
     condition, reach = as_condition(condition), as_number("reach", reach)
     centers = _reaching((rounds, dim), radius, reach, family.sized_domain)
-    if _flag("interior", interior):
+    if as_flag("interior", interior):
         centers = _reaching((rounds, dim), radius, min(reach, 1), family.sized_domain)
         centers = centers._replace(confine=partial(_confine_inside, centers.confine))
     family.parts["centers"] = centers
-    if (_flag("search_hessians", search_hessians) or dim == 1) and condition > 1:
+    if (as_flag("search_hessians", search_hessians) or dim == 1) and condition > 1:
         family.parts["hessian"] = _hessians(rounds, dim, 1 / condition)
     elif condition > 1:
         family.constants["hessian"] = np.diag(np.geomspace(1, 1 / condition, dim))
-    if _flag("search_offsets", search_offsets):
+    if as_flag("search_offsets", search_offsets):
         family.parts["offset"] = _reaching((rounds,), radius**2, reach**2)
     return _with_points(family, search_start, search_comparators)
 
@@ -173,7 +173,7 @@ def _with_points(family: Family, start: bool, comparators: bool | str) -> Family
     if comparators not in (False, True, "fixed"):
         raise ValueError(f'search_comparators must be True, False or "fixed", not {comparators!r}')
     spread = partial(_spread, family.sized_domain.center, family.sized_domain.outer_radius, 0.0)
-    if _flag("search_start", start):
+    if as_flag("search_start", start):
         family.parts["start"] = Part((family.dim,), spread, project)
     if comparators:
         rounds = () if comparators == "fixed" else (family.rounds,)
@@ -228,12 +228,6 @@ def _clip_eigenvalues(least: float, matrices: Array, domain: Domain) -> Any:
 def project(points: Array, domain: Domain) -> Array:
     """One point, or one a round."""
     return domain.project_rows(np.atleast_2d(points)).reshape(points.shape)
-
-
-def _flag(name: str, value: Any) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be True or False, not {value!r:.60}")
-    return bool(value)
 
 
 def _require_small(knobs: int) -> None:

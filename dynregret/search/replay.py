@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from .._compile.pieces import is_built_in
+from .._support.labels import Labelled
 from ..checks import Claim
-from ..domains import Ball, Box, Domain, Simplex
+from ..domains import Domain
+from ..game.records import parameters_of
 from ..learners import Learner
 from ..theorems.catalogue import CLAIMS
 from .instance import Instance
-
-_DOMAIN_ARGUMENTS = {Ball: ("radius", "center"), Box: ("lower", "upper"), Simplex: ()}
 
 
 def replay_code(instance: Instance, claim: Claim, learner: Learner) -> str:
@@ -47,18 +47,15 @@ def replay_code(instance: Instance, claim: Claim, learner: Learner) -> str:
 def _learner(learner: Any) -> str | None:
     if not is_built_in(type(learner)):
         return None
-    given = {
-        field.name: value
-        for field in dataclasses.fields(learner)
-        if field.init and not np.array_equal(value := getattr(learner, field.name), field.default)  # type: ignore[arg-type]
-    }
-    return _call(type(learner), given)
+    defaults = {field.name: field.default for field in dataclasses.fields(learner)}
+    given = parameters_of(learner).items()
+    return _call(type(learner), {n: v for n, v in given if not np.array_equal(v, defaults[n])})  # type: ignore[arg-type]
 
 
 def _domain(domain: Domain) -> str | None:
-    if (names := _DOMAIN_ARGUMENTS.get(type(domain))) is None:
+    if not is_built_in(type(domain)):
         return None
-    values = {name: getattr(domain, name) for name in names}
+    values = parameters_of(domain)
     if domain.dim is None:
         values = {name: np.ravel(value)[0] for name, value in values.items()}
     return _call(type(domain), values)
@@ -70,8 +67,8 @@ def _call(cls: type, arguments: dict[str, Any]) -> str:
 
 
 def _literal(value: Any) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+    if isinstance(value, np.ndarray | np.generic | Labelled):
+        value = np.asarray(value).tolist()
     if isinstance(value, list):
         return f"[{', '.join(map(_literal, value))}]"
     return repr(value + 0.0).removesuffix(".0") if isinstance(value, float) else repr(value)

@@ -4,38 +4,34 @@
     R ≤ αTG²D²/8 + min_i [ln(1/π_i)/α + (D² + 2DP)/(2η_i) + η_i G²T/2]
 
 c is GD, or 2GD with the surrogate loss. G and T are the values that the learner was tuned to.
+On a domain of one point, it takes D = 1.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
 from ..checks.claim import Claim
 from ..checks.quantities import Quantities
-from ..interval import Interval
 from ..learners import Ader
-from ._common import TUNED_G, TUNED_T, is_a, path_cost, played_by, smallest, sqrt
+from ._common import TUNED_G, TUNED_T, is_a, path_cost, played_by, smallest
 
 
 def _bound(q: Quantities) -> Any:
-    slope, horizon = q.parameter("gradient_bound"), q.parameter("horizon")
-    diameter = q.diameter or 1.0  # what the learner takes for a single point
-    doublings = (1 + 4 * q.path_length / (7 * diameter)).log() / math.log(4)
-    k = Interval(*(np.floor(np.maximum(end, 0)) + 1 for end in (doublings.lower, doublings.upper)))
-    base = 3 * slope / 4 * sqrt(2 * horizon * (7 * diameter**2 + 4 * diameter * q.path_length))
-    return base + q.parameter("loss_range") * math.sqrt(2 * horizon) / 4 * (1 + 2 * (k + 1).log())
+    G, T, D, P = q.learner.gradient_bound, q.learner.horizon, q.diameter or 1.0, q.path_length
+    c = (2 if q.learner.surrogate else 1) * G * D
+    k = np.maximum(np.floor(np.log2(1 + 4 * P / (7 * D)) / 2), 0) + 1
+    base = 3 * G / 4 * np.sqrt(2 * T * (7 * D**2 + 4 * D * P))
+    return base + c * np.sqrt(2 * T) / 4 * (1 + 2 * np.log(k + 1))
 
 
 def _pool_bound(q: Quantities) -> Any:
-    q.parameter("loss_range")  # only Ader's rate is a number
-    rule, cost = q.rule, path_cost(q)
-    squares = q.parameter("gradient_bound") ** 2 * q.parameter("horizon")
+    G, T, alpha = q.learner.gradient_bound, q.learner.horizon, q.learner.meta.cap
     each = [
-        cost / (2 * step) + (step * squares / 2 - log_prior / rule.rate)
-        for step, log_prior in zip(rule.steps, rule.log_prior, strict=True)
+        np.log(1 / prior) / alpha + path_cost(q) / (2 * eta) + eta * G**2 * T / 2
+        for eta, prior in zip(q.learner.step_sizes, q.learner.meta.prior, strict=True)
     ]
-    return smallest(each) + rule.rate * squares * q.diameter**2 / 8
+    return alpha * T * G**2 * q.diameter**2 / 8 + smallest(each)
 
 
 _HYPOTHESES = played_by("Ader", is_a(Ader)) | TUNED_G | TUNED_T

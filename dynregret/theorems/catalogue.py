@@ -9,7 +9,7 @@ from .._support.inputs import require_kind
 from ..checks import Report
 from ..checks.claim import Claim
 from ..checks.verify import check_run
-from ..game.play import Run
+from ..game.run import Run
 from . import (
     ader,
     greedy,

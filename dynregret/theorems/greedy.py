@@ -7,15 +7,24 @@
 They hold for the minimizers played, and so for the paper's maxima over all selections.
 """
 
+from typing import Any
+
+import numpy as np
+
 from ..checks.claim import Chain, Claim
 from ..checks.quantities import Quantities
 from ..learners import Greedy
 from ._common import SMOOTH, is_a, played_by
-from .omgd_path_length import smooth_cost, smoothness_line
+from .omgd_path_length import smoothness_line
+
+
+def _squared_bound(q: Quantities) -> Any:
+    S = q.squared_path_length
+    return q.initial_gap + q.smoothness * S / 2 + np.sqrt(q.comparator_gradients * S)
 
 
 def _path_proof(q: Quantities) -> Chain:
-    return [("convexity", q.initial_gap + (q.played.gradient_norms * q.moves).cumsum())]
+    return [("convexity", q.initial_gap + (q.gradient_norms * q.moves).cumsum())]
 
 
 def _squared_proof(q: Quantities) -> Chain:
@@ -23,7 +32,7 @@ def _squared_proof(q: Quantities) -> Chain:
 
 
 def _variation_proof(q: Quantities) -> Chain:
-    return [("regrouping, an identity", q.drop_to(q.comparators.values) + q.drift.cumsum())]
+    return [("regrouping, an identity", q.drop_to_comparator + q.drift.cumsum())]
 
 
 _GREEDY = played_by("Greedy", is_a(Greedy))
@@ -42,7 +51,7 @@ CLAIMS = [
     ),
     Claim(
         "greedy.squared-path-length",
-        lambda q: q.initial_gap + smooth_cost(q, q.squared_path_length),
+        _squared_bound,
         hypotheses=_GREEDY | SMOOTH,
         comparators="minimizers",
         source="B Thm 3",
@@ -53,7 +62,7 @@ CLAIMS = [
     ),
     Claim(
         "greedy.function-variation",
-        lambda q: q.drop_to(q.comparators.values) + q.function_variation,
+        lambda q: q.drop_to_comparator + q.function_variation,
         hypotheses=_GREEDY,
         comparators="minimizers",
         source="B Thm 3",
@@ -73,7 +82,7 @@ CLAIMS = [
             *_variation_proof(q),
             (
                 "each change is at most its sup",
-                q.drop_to(q.comparators.values) + q.function_variation,
+                q.drop_to_comparator + q.function_variation,
             ),
         ],
         last_step="the first minimum in place of the last",

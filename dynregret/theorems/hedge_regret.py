@@ -7,39 +7,31 @@ For one expert and a uniform start, the divergence is ln d.
 
 from typing import Any
 
-import numpy as np
-
 from ..checks.claim import Chain, Claim
 from ..checks.quantities import Quantities
-from ..interval import Interval
-from ..learners.omd import MirrorLearner
 from ._common import FIXED_STEP, played_by
-from .omd_regret import MirrorTerms
+from .omd_regret import is_mirror_descent, theorem_1
 
 
 def _is_hedge(learner: Any) -> bool:
-    return isinstance(learner, MirrorLearner) and learner.mirror == "entropy"
+    return is_mirror_descent(learner, mirror="entropy")
 
 
-def _without_stability(q: Quantities) -> Any:
-    u = q.comparators.points[0]
-    terms = u[u > 0] * np.log(u[u > 0] / q.run.start[u > 0])
-    divergence = Interval(terms.sum(), None, q.evaluator.unit * (abs(terms).sum() + 1))
-    return q.shared(MirrorTerms).adaptivity + divergence / q.step_size
+def _first_terms(q: Quantities) -> Any:
+    return q.mirror.adaptivity + q.mirror.initial_divergence / q.step_size
 
 
 def _proof(q: Quantities) -> Chain:
-    terms = q.shared(MirrorTerms)
     return [
-        ("Theorem 1", terms.bound),
-        ("telescoping drops the last divergence", _without_stability(q) - terms.stability),
+        ("Theorem 1", theorem_1(q)),
+        ("telescoping drops the last divergence", _first_terms(q) - q.mirror.stability),
     ]
 
 
 CLAIMS = [
     Claim(
         "hedge.regret",
-        lambda q: _without_stability(q) - q.shared(MirrorTerms).movement / (4 * q.step_size),
+        lambda q: _first_terms(q) - q.mirror.movement / (4 * q.step_size),
         hypotheses=played_by("Hedge", _is_hedge) | FIXED_STEP,
         comparators="fixed",
         source="A Remark 1",

@@ -12,22 +12,20 @@ from typing import Any
 from ..checks.claim import Chain, Claim
 from ..checks.quantities import Quantities
 from ..interval import at_most
-from ..learners.omd import MirrorLearner
 from ._common import FIXED_STEP, SMOOTH, path_cost, played_by, variation_cost
-from .omd_regret import MirrorTerms
+from .omd_regret import is_mirror_descent, theorem_1
 
 
 def _is_oegd(learner: Any) -> bool:
-    is_euclidean = isinstance(learner, MirrorLearner) and learner.mirror == "euclidean"
-    return is_euclidean and isinstance(learner.hints, str)
+    return is_mirror_descent(learner, mirror="euclidean", hints="last")
 
 
 def _proof(q: Quantities) -> Chain:
-    terms, step = q.shared(MirrorTerms), q.step_size
+    terms, step = q.mirror, q.step_size
     travel, credit = path_cost(q) / (2 * step), terms.movement / (4 * step)
     misses = step * (variation_cost(q) + 2 * q.smoothness**2 * terms.movement)
     return [
-        ("Theorem 1", terms.bound),
+        ("Theorem 1", theorem_1(q)),
         ("telescoping, with distances up to D", terms.adaptivity + travel - terms.stability),
         ("stability covers the movement", terms.adaptivity + travel - credit),
         ("hint errors by G, V∇ and L", misses + travel - credit),

@@ -10,26 +10,22 @@ from typing import Any
 import numpy as np
 
 from ..checks.claim import Chain, Claim
+from ..checks.mirror_terms import euclidean_approach
 from ..checks.quantities import Quantities
-from ..interval import Interval, at_most
+from ..interval import at_most
 from ..learners import DampedOGD
-from ..learners.mirrors import Euclidean
-from ..learners.omd import MirrorLearner
-from ._common import linearised, path_cost, played_by
+from ._common import is_a, linearised, path_cost, played_by
+from .omd_regret import is_mirror_descent
 
 
 def is_ogd(learner: Any) -> bool:
-    if isinstance(learner, DampedOGD):
-        return learner.damping == 1
-    return (
-        isinstance(learner, MirrorLearner)
-        and learner.mirror == "euclidean"
-        and learner.hints is None
-    )
+    if is_a(DampedOGD)(learner):
+        return bool(learner.damping == 1)
+    return is_mirror_descent(learner, mirror="euclidean", hints=None)
 
 
 def _gradient_term(q: Quantities) -> Any:
-    return (q.played.gradient_norms**2 * (q.step_size / 2)).cumsum()
+    return np.cumsum(q.step_size * q.gradient_norms**2) / 2
 
 
 def _bound(q: Quantities) -> Any:
@@ -37,8 +33,8 @@ def _bound(q: Quantities) -> Any:
 
 
 def _proof(q: Quantities) -> Chain:
-    blur = q.problem.domain.rounding_length + q.step_size * q.played.gradient_norms.upper
-    approach = Euclidean().approach(q.comparators.points, q.path[:-1], q.path[1:], blur)
+    rounded = q.problem.domain.rounding_length + q.step_size * q.gradient_norms.upper
+    approach = euclidean_approach(q.comparators.points, q.path[:-1], q.path[1:], rounded)
     nearer = (approach / q.step_size).cumsum() + _gradient_term(q)
     return [*linearised(q), ("projection shortens distances", nearer)]
 
@@ -63,10 +59,7 @@ CLAIMS = [
     ),
     Claim(
         "ogd.gradient-bound",
-        lambda q: (
-            path_cost(q) / (2 * q.step_size)
-            + q.gradient_bound**2 * Interval.of(q.step_size / 2).over(q.horizon).cumsum()
-        ),
+        lambda q: path_cost(q) / (2 * q.step_size) + q.gradient_bound**2 * q.step_sum / 2,
         hypotheses=_HYPOTHESES,
         source="derived",
         statement="R ≤ (D² + 2DP)/(2η) + ηG²T/2",

@@ -8,9 +8,11 @@ Derived, for the update of Mokhtari et al. (2016):     R ≤ G(d₁ + P)/(1 − 
 
 from typing import Any
 
+import numpy as np
+
 from ..checks.claim import Claim
 from ..checks.quantities import Quantities
-from ..interval import Interval, at_most
+from ..interval import at_most
 from ..learners import BudgetOGD, DampedOGD, SmoothOGD
 from ._common import (
     FIXED_STEP,
@@ -23,21 +25,20 @@ from ._common import (
     linearised,
     path_cost,
     played_by,
-    sqrt,
 )
 from .ogd_regret import is_ogd
 
 
 def _budget_bound(q: Quantities) -> Any:
-    reach = q.diameter * (q.diameter + 2 * q.parameter("path_budget"))
-    return q.parameter("gradient_bound") * sqrt(reach * q.parameter("horizon"))
+    G, B, T = q.learner.gradient_bound, q.learner.path_budget, q.learner.horizon
+    return G * np.sqrt((q.diameter**2 + 2 * q.diameter * B) * T)
 
 
-def _contraction_bound(q: Quantities) -> Interval:
-    progress = getattr(q.learner, "damping", 1.0) * q.strong_convexity * q.step_size
-    # 1/(1 − √(1 − a)) = (1 + √(1 − a))/a, which does not cancel for small a.
-    factor = (1 + abs(1 - progress) ** 0.5) / progress
-    return q.gradient_bound * (q.initial_distance + q.path_length) * factor  # type: ignore[no-any-return]
+def _contraction_bound(q: Quantities) -> Any:
+    h = q.learner.damping if isinstance(q.learner, DampedOGD) else 1
+    a = h * q.strong_convexity * q.step_size
+    # The same as 1/(1 − √(1 − a)), which would cancel for small a.
+    return q.gradient_bound * (q.initial_distance + q.path_length) * (1 + abs(1 - a) ** 0.5) / a
 
 
 _INTERIOR = (
@@ -52,7 +53,7 @@ CLAIMS = [
         "ogd.path-budget",
         _budget_bound,
         hypotheses=played_by("BudgetOGD", is_a(BudgetOGD))
-        | {"P ≤ path_budget": lambda q: q.path_length[-1] <= q.parameter("path_budget")}
+        | {"P ≤ path_budget": lambda q: q.path_length[-1] <= q.learner.path_budget}
         | TUNED_G
         | TUNED_T,
         source="Yang et al. Thm 7",
@@ -81,7 +82,7 @@ CLAIMS = [
     Claim(
         "ogd.strongly-convex",
         _contraction_bound,
-        hypotheses=played_by("DampedOGD or OGD", lambda x: isinstance(x, DampedOGD) or is_ogd(x))
+        hypotheses=played_by("DampedOGD or OGD", lambda x: is_a(DampedOGD)(x) or is_ogd(x))
         | FIXED_STEP
         | STRONGLY_CONVEX
         | SHORT_STEP,

@@ -12,24 +12,18 @@ import numpy as np
 
 from ..checks.claim import Chain, Claim
 from ..checks.quantities import Quantities
-from ..interval import Interval
 from ..learners import OMGD
 from ._common import is_a
-from .omgd_decay import CONTRACTS, QUARTERS, condition, value_slip
+from .omgd_decay import CONTRACTS, QUARTERS
 
 
 def _progress(q: Quantities) -> Any:
     """1 − ρ."""
-    return -np.expm1(2 * q.parameter("inner_steps") * np.log1p(-1 / condition(q)))
-
-
-def _drop(q: Quantities) -> Interval:
-    """E, with the rounding of every round's decay, which the proof adds up."""
-    return q.loss_drop + q.shared(value_slip).cumsum()
+    return -np.expm1(2 * q.learner.inner_steps * np.log1p(-1 / q.condition))
 
 
 def _lines(q: Quantities, progress: float) -> Chain:
-    left_over = (q.after_update - q.comparators.values + q.shared(value_slip)).cumsum()
+    left_over = q.gaps_after_update.cumsum()
     return [
         ("each round shrinks f − f*", (q.regret - left_over) / progress),
         ("regrouping, an identity", (q.loss_drop + q.drift.cumsum()) / progress),
@@ -45,7 +39,7 @@ _SUPREMUM = "each change is at most its sup"
 CLAIMS = [
     Claim(
         "omgd.function-variation",
-        lambda q: 2 * (q.function_variation + q.shared(_drop)),
+        lambda q: 2 * (q.function_variation + q.loss_drop),
         hypotheses=QUARTERS,
         comparators="minimizers",
         source="B Thm 2",
@@ -56,7 +50,7 @@ CLAIMS = [
     ),
     Claim(
         "omgd.function-variation-sharp",
-        lambda q: (q.function_variation + q.shared(_drop)) / _progress(q),
+        lambda q: (q.function_variation + q.loss_drop) / _progress(q),
         hypotheses=CONTRACTS,
         comparators="minimizers",
         source="sharp B Thm 2",
@@ -67,7 +61,7 @@ CLAIMS = [
     ),
     Claim(
         "omgd.function-variation-prose",
-        lambda q: q.function_variation + 2 * q.shared(_drop),
+        lambda q: q.function_variation + 2 * q.loss_drop,
         hypotheses=QUARTERS,
         comparators="minimizers",
         source="B §4.1, prose",

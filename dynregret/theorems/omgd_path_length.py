@@ -9,19 +9,27 @@ lines below show this as Z = 2Z − Z ≤ 2(c + Z/2) − Z.
 
 from typing import Any
 
+import numpy as np
+
 from ..checks.claim import Chain, Claim
 from ..checks.quantities import Quantities
 from ..interval import Interval, at_most
 from ..learners import OMGD
 from ..learners.omgd import steps_for_distance
-from ._common import is_a, sqrt
-from .omgd_decay import CONTRACTS, condition, point_slip
+from ._common import is_a
+from .omgd_decay import CONTRACTS
 
 
-def _travel(q: Quantities, power: int) -> Interval:
-    """P + d₁, or 2S + d₁². An iterate's rounding enters the proof as a move of the minimizer."""
-    moves = q.moves + q.shared(point_slip)
-    return power * (moves**power).cumsum() + q.initial_distance**power
+def _travel(q: Quantities, power: int) -> Any:
+    """P + d₁, or W = 2S + d₁²."""
+    if power == 1:
+        return q.path_length + q.initial_distance
+    return 2 * q.squared_path_length + q.initial_distance**2
+
+
+def _squared_bound(q: Quantities) -> Any:
+    W = _travel(q, 2)
+    return q.smoothness * W + np.sqrt(2 * q.comparator_gradients * W)
 
 
 def _sums(q: Quantities, power: int) -> Chain:
@@ -44,7 +52,9 @@ def _path_proof(q: Quantities) -> Chain:
 
 def smooth_cost(q: Quantities, squared_distances: Interval) -> Any:
     """The most that a total squared distance Z from the minimizers can cost: LZ/2 + √(g₂Z)."""
-    return q.smoothness / 2 * squared_distances + sqrt(q.comparator_gradients * squared_distances)
+    return q.smoothness / 2 * squared_distances + np.sqrt(
+        q.comparator_gradients * squared_distances
+    )
 
 
 def smoothness_line(q: Quantities, squared_distances: Interval, rounds_from: int = 0) -> Any:
@@ -65,14 +75,14 @@ def _squared_proof(q: Quantities) -> Chain:
 
 _HYPOTHESES = CONTRACTS | {
     "⌈(κ + 1) ln 4 / 2⌉ ≤ K": lambda q: at_most(
-        steps_for_distance(condition(q)), q.parameter("inner_steps")
+        steps_for_distance(q.condition), q.learner.inner_steps
     )
 }
 
 CLAIMS = [
     Claim(
         "omgd.path-length",
-        lambda q: 2 * q.gradient_bound * _travel(q, 1),
+        lambda q: 2 * q.gradient_bound * (q.path_length + q.initial_distance),
         hypotheses=_HYPOTHESES,
         comparators="minimizers",
         source="B Thm 1",
@@ -83,7 +93,7 @@ CLAIMS = [
     ),
     Claim(
         "omgd.squared-path-length",
-        lambda q: smooth_cost(q, 2 * _travel(q, 2)),
+        _squared_bound,
         hypotheses=_HYPOTHESES,
         comparators="minimizers",
         source="B Thm 1",

@@ -12,23 +12,25 @@ from ..checks.claim import Claim
 from ..checks.quantities import Quantities
 from ..interval import at_most
 from ..learners import RestartedOGD
-from ..learners.restarted_ogd import batch_length_for
+from ..learners.related.restarted_ogd import batch_length_for
 from ._common import TUNED_G, TUNED_T, is_a, played_by
 
 
 def _bound(q: Quantities) -> Any:
-    length = q.parameter("batch_length")
-    batch = q.diameter * q.parameter("gradient_bound") * np.sqrt(length)
-    return np.ceil(q.rounds / length) * batch + 2 * (length - 1) * q.function_variation
+    delta, G = q.learner.batch_length, q.learner.gradient_bound
+    return (
+        np.ceil(q.rounds / delta) * q.diameter * G * np.sqrt(delta)
+        + 2 * (delta - 1) * q.function_variation
+    )
 
 
 def _budget_bound(q: Quantities) -> Any:
-    growth = q.parameter("horizon") ** (2 / 3) * q.parameter("variation_budget") ** (1 / 3)
-    return 2 * (q.diameter * q.parameter("gradient_bound") + 1) * growth
+    G, T, B = q.learner.gradient_bound, q.learner.horizon, q.learner.variation_budget
+    return 2 * (q.diameter * G + 1) * T ** (2 / 3) * B ** (1 / 3)
 
 
 def _has_budget(learner: Any) -> bool:
-    if not isinstance(learner, RestartedOGD) or not learner.horizon or not learner.variation_budget:
+    if not is_a(RestartedOGD)(learner) or not learner.horizon or not learner.variation_budget:
         return False
     return bool(learner.batch_length == batch_length_for(learner.horizon, learner.variation_budget))
 
@@ -48,9 +50,9 @@ CLAIMS = [
         _budget_bound,
         hypotheses=played_by("RestartedOGD with Δ = ⌈(T/B)^(2/3)⌉", _has_budget)
         | {
-            "1 ≤ variation_budget": lambda q: at_most(1, q.parameter("variation_budget")),
+            "1 ≤ variation_budget": lambda q: at_most(1, q.learner.variation_budget),
             "V ≤ variation_budget": lambda q: (
-                q.problem.function_variation <= q.parameter("variation_budget")
+                q.problem.function_variation <= q.learner.variation_budget
             ),
         }
         | TUNED_G

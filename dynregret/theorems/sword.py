@@ -15,118 +15,106 @@ from typing import Any
 
 import numpy as np
 
-from .._support.rows import row_dots, row_norms
 from ..checks.claim import Claim, Formula
 from ..checks.quantities import Quantities
-from ..interval import Interval, at_most, running_max
+from ..interval import at_most
 from ..learners import Sword, SwordPlusPlus
-from ..learners.ensemble import SwordLearner
 from ._common import (
     SMOOTH,
     SMOOTH_EVERYWHERE,
     TUNED_G,
     TUNED_T,
     Hypotheses,
+    is_a,
     linearised,
     path_cost,
     played_by,
     smallest,
-    sqrt,
     variation_cost,
 )
 
 
 def _log_size(q: Quantities) -> float:
-    q.parameter("rate_cap")  # only the Swords have this pool
-    return math.log(len(q.rule.steps))
+    """ln N."""
+    return math.log(len(q.learner.step_sizes))
 
 
 def _beta(q: Quantities) -> Any:
-    return 3 * q.diameter * math.sqrt(_log_size(q)) + 1.5 * sqrt(path_cost(q))
-
-
-def _misses(q: Quantities) -> Interval:
-    """‖g_t − g_{t−1}‖² for each round."""
-    norms = row_norms(np.diff(q.played.gradients, axis=0, prepend=0.0))
-    return Interval(norms, norms, 2 * q.played.gradient_norms.rounding.max()) ** 2
+    return 3 * q.diameter * np.sqrt(_log_size(q)) + 1.5 * np.sqrt(path_cost(q))
 
 
 def _constant(q: Quantities) -> Any:
-    smoothness, worst = q.parameter("smoothness"), running_max(q.shared(_misses))
-    return smoothness * (8 * q.diameter**2 * _log_size(q) + 4 * path_cost(q)) + worst / (
-        8 * smoothness
-    )
+    L, worst_miss = q.learner.smoothness, np.maximum.accumulate(q.gradient_jumps**2)
+    return 8 * q.diameter**2 * L * _log_size(q) + worst_miss / (8 * L) + 4 * L * path_cost(q)
 
 
 def _observed(q: Quantities) -> Any:
-    return q.shared(_beta) * sqrt(q.shared(_misses).cumsum()) + q.shared(_constant)
+    return _beta(q) * np.sqrt(np.cumsum(q.gradient_jumps**2)) + _constant(q)
 
 
 def _variation(q: Quantities) -> Any:
-    beta = q.shared(_beta)
-    return (
-        beta * sqrt(variation_cost(q))
-        + q.parameter("smoothness") / 2 * beta**2
-        + q.shared(_constant)
-    )
+    beta, L = _beta(q), q.learner.smoothness
+    return beta * np.sqrt(variation_cost(q)) + L * beta**2 / 2 + _constant(q)
 
 
 def _small_loss(q: Quantities) -> Any:
-    beta, constant, smoothness = q.shared(_beta), q.shared(_constant), q.parameter("smoothness")
-    root = sqrt(8 * smoothness * (q.comparator_loss + constant))
-    return beta * root + 8 * smoothness * beta**2 + constant
+    beta, C, L = _beta(q), _constant(q), q.learner.smoothness
+    return beta * np.sqrt(8 * L * (q.comparator_loss + C)) + 8 * L * beta**2 + C
 
 
 def _sword(q: Quantities) -> Any:
-    smoothness = q.parameter("smoothness")
-    fixed_costs = smoothness * (8.5 * q.diameter**2 * _log_size(q) + 2 * path_cost(q))
-    return _beta(q) * sqrt(variation_cost(q)) + fixed_costs + q.gradient_bound**2 / smoothness
+    D, G, L, Q, Y = (
+        q.diameter,
+        q.gradient_bound,
+        q.learner.smoothness,
+        path_cost(q),
+        variation_cost(q),
+    )
+    return _beta(q) * np.sqrt(Y) + 8.5 * D**2 * L * _log_size(q) + G**2 / L + 2 * L * Q
 
 
 def _sword_small(q: Quantities) -> Any:
-    smoothness, loss, cost = q.parameter("smoothness"), q.comparator_loss, path_cost(q)
-    spread = smoothness * q.diameter**2 * _log_size(q)
-    each = [(cost / (2 * s) + s * smoothness * loss) / (1 - s * smoothness) for s in q.rule.steps]
-    a, b = 18 * spread, smallest(each) + 4 * spread + q.gradient_bound**2 / (4 * smoothness)
-    return a + b + sqrt(a * (loss + b))
+    D, G, L, Q, F = (
+        q.diameter,
+        q.gradient_bound,
+        q.learner.smoothness,
+        path_cost(q),
+        q.comparator_loss,
+    )
+    each = [(Q / (2 * eta) + eta * L * F) / (1 - eta * L) for eta in q.learner.step_sizes]
+    a = 18 * L * D**2 * _log_size(q)
+    b = smallest(each) + 4 * D**2 * L * _log_size(q) + G**2 / (4 * L)
+    return a + b + np.sqrt(a * (F + b))
 
 
 def _fixed_rate(q: Quantities) -> Any:
-    rate, variation, cost = q.parameter("meta_rate"), variation_cost(q), path_cost(q)
-    each = [step * variation + cost / (2 * step) for step in q.rule.steps]
-    return rate * q.diameter**2 * variation + _log_size(q) / rate + smallest(each)
+    epsilon, Y, Q = q.learner.meta_rate, variation_cost(q), path_cost(q)
+    each = [eta * Y + Q / (2 * eta) for eta in q.learner.step_sizes]
+    return epsilon * q.diameter**2 * Y + _log_size(q) / epsilon + smallest(each)
 
 
-def _meta_sides(q: Quantities) -> tuple[Interval, Any]:
-    """The meta learner's regret to its best base learner, and self-confident Hedge's bound."""
-    log_size, cap, unit = _log_size(q), q.parameter("rate_cap"), q.evaluator.unit
-    weights, totals = q.run.trace("weights")[:-1], q.run.trace("totals")
-    deviation = q.run.trace("deviation")
-    mixed = row_dots(weights, np.diff(totals, axis=0))
-    regret = Interval(mixed, None, unit * abs(totals[1:]).max(axis=1)).cumsum() - totals[1:].min(
-        axis=1
+def _meta_bound(q: Quantities) -> Any:
+    D, cap, misses = q.diameter, q.learner.meta.cap, q.meta.misses
+    return (
+        3 * D * np.sqrt(np.cumsum(misses) * _log_size(q))
+        + _log_size(q) / cap
+        + cap * D**2 * np.maximum.accumulate(misses)
+        - q.meta.movement / (4 * cap)
     )
-    misses = q.diameter**2 * Interval(np.diff(deviation), None, unit * deviation[1:])
-    shifts = Interval.of(abs(np.diff(weights, axis=0)).sum(axis=1) ** 2).delayed().cumsum()
-    slack = log_size / cap + cap * running_max(misses) - shifts / (4 * cap)
-    return regret, 3 * sqrt(log_size * misses.cumsum()) + slack
 
 
 def _kind(
-    cls: type, *, fixed_rate: bool = False, hints: bool | None = True
+    *kinds: type, fixed_rate: bool = False, hints: bool | None = True
 ) -> Callable[[Any], bool]:
-    def fits(learner: Any) -> bool:
-        return (
-            isinstance(learner, cls)
-            and (learner.meta_rate is not None) == fixed_rate  # type: ignore[attr-defined]
-            and hints in (None, getattr(learner, "optimistic", True))
-        )
-
-    return fits
+    return lambda learner: (
+        is_a(*kinds)(learner)
+        and (learner.meta_rate is not None) == fixed_rate
+        and hints in (None, getattr(learner, "optimistic", True))
+    )
 
 
 _TUNED: Hypotheses = SMOOTH | {
-    "L ≤ the learner's smoothness": lambda q: at_most(q.smoothness, q.parameter("smoothness")),
+    "L ≤ the learner's smoothness": lambda q: at_most(q.smoothness, q.learner.smoothness),
     **TUNED_G,
     **TUNED_T,
 }
@@ -135,8 +123,8 @@ _NONNEGATIVE: Hypotheses = SMOOTH_EVERYWHERE | {
 }
 _SLOW_RATE: Hypotheses = {
     "meta_rate ≤ its cap": lambda q: at_most(
-        q.parameter("meta_rate"),
-        1 / (q.parameter("caution") * q.parameter("smoothness") * q.diameter**2),
+        q.learner.meta_rate,
+        1 / ((4 if isinstance(q.learner, Sword) else 8) * q.learner.smoothness * q.diameter**2),
     )
 }
 
@@ -184,9 +172,9 @@ CLAIMS = [
     ),
     Claim(  # in no default report: it replays the run round by round
         "sword.meta-regret",
-        lambda q: q.shared(_meta_sides)[1],
-        lambda q: q.shared(_meta_sides)[0],
-        played_by("a self-confident Sword or Sword++", _kind(SwordLearner, hints=None)),
+        _meta_bound,
+        lambda q: q.meta.regret,
+        played_by("a self-confident Sword or Sword++", _kind(Sword, SwordPlusPlus, hints=None)),
         source="derived",
         statement="meta regret ≤ 3D√(A ln N) + (ln N)/ε̄ + ε̄D² max‖g − M‖² "
         "− Σ‖p_t − p_{t−1}‖₁²/(4ε̄)",

@@ -1,14 +1,15 @@
 """Gradient descent for strongly convex and smooth losses, after Mokhtari et al. (2016).
 
-x_{t+1} = x_t + h(Π(x_t − η∇f_t(x_t)) − x_t)
+x_{t+1} = (1 − h)x_t + hΠ(x_t − η∇f_t(x_t))
 """
 
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
-from .._support.inputs import Array, as_number
-from ..domains import Domain
-from .base import Learner, Setting, State
+from ..._support.inputs import Array, as_number
+from ...domains import Domain
+from ..base import Decision, Learner, State
+from ..tuning import Setting, check_parameters
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,10 +21,10 @@ class DampedOGD(Learner):
     _: KW_ONLY
     smoothness: float | None = None
 
-    fields = ("step_size", "damping")
+    compiled = True
 
     def __post_init__(self) -> None:
-        self._check(damping=as_number)
+        check_parameters(self, damping=as_number)
         if self.damping > 1:
             raise ValueError(f"damping must be at most 1, not {self.damping:g}")
 
@@ -32,8 +33,9 @@ class DampedOGD(Learner):
             return self
         return replace(self, step_size=1 / setting.constant(self, "smoothness", positive=True))
 
-    def update(self, state: State, gradient: Array, domain: Domain) -> State:
-        x = state[0]
-        return (
-            (1 - self.damping) * x + self.damping * domain.descend(x, self.step_size * gradient),
-        )
+    def begin(self, start: Array, domain: Domain) -> State:
+        return Decision(start)
+
+    def update(self, state: Decision, gradient: Array, domain: Domain) -> State:
+        x, h = state.decision, self.damping
+        return Decision((1 - h) * x + h * domain.nearest(x - self.step_size * gradient))

@@ -5,16 +5,21 @@ OGD with η = D/(G√Δ), sent back to its start after every Δ rounds.
 
 import math
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from .._support.inputs import Array, as_count
-from ..domains import Domain
-from .base import Learner, Setting, State, as_size, balanced_step
-from .oracle import Oracle
+from ..._support.inputs import Array, as_count
+from ...domains import Domain
+from ..base import Learner, State
+from ..tuning import Setting, as_size, balanced_step, check_parameters, with_derived
 
 
 def batch_length_for(horizon: int, budget: float) -> int:
     return max(1, math.ceil(math.pow(horizon / budget, 2 / 3) * (1 - 1e-14)))
+
+
+class Restartable(NamedTuple):
+    decision: Array
+    start: Array
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,11 +33,10 @@ class RestartedOGD(Learner):
     horizon: int | None = None
     step_size: Any = field(default=None, init=False)
 
-    fields = ("batch_length", "step_size")
-    state_names = ("decision", "start")
+    compiled = True
 
     def __post_init__(self) -> None:
-        self._check(batch_length=as_count, variation_budget=as_size)
+        check_parameters(self, batch_length=as_count, variation_budget=as_size)
 
     def tuned(self, setting: Setting) -> Self:
         slope = setting.constant(self, "gradient_bound")
@@ -43,14 +47,17 @@ class RestartedOGD(Learner):
             length = batch_length_for(horizon, budget)
             tuned = replace(tuned, batch_length=length, variation_budget=budget, horizon=horizon)
         step = balanced_step(setting.diameter, slope * math.sqrt(tuned.batch_length))
-        object.__setattr__(tuned, "step_size", step)
-        return tuned
+        return with_derived(tuned, step_size=step)
 
     def begin(self, start: Array, domain: Domain) -> State:
-        return start, start
+        return Restartable(start, start)
 
-    def advance(self, state: State, t: int, gradient: Array, loss: Oracle, domain: Domain) -> State:
-        x, start = state
+    def update(self, state: Restartable, gradient: Array, domain: Domain) -> State:
+        return Restartable(domain.nearest(state.decision - self.step_size * gradient), state.start)
+
+    def advance(
+        self, state: Restartable, t: int, gradient: Array, loss: Any, domain: Domain
+    ) -> State:
         if (t + 1) % self.batch_length == 0:
-            return start, start
-        return domain.descend(x, self.step_size * gradient), start
+            return Restartable(state.start, state.start)
+        return self.update(state, gradient, domain)

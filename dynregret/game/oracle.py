@@ -1,0 +1,84 @@
+"""What a learner may ask about the losses: the `loss` of `Learner.advance`."""
+
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+
+from .._compile import Piece, attributes_used
+from .._support.inputs import Array
+from .._support.lazy import cached_property
+from ..learners import Learner
+from ..losses import Loss
+
+NOW, FIRST, QUERIES = 0, 1, 2
+_NO_OFFSETS = np.empty(0)
+
+
+class Oracle(Piece):
+    """The losses of the rounds played so far. In a stream, only the last of them.
+
+    `rng` is the NumPy generator that a random learner draws from, so that its run can be repeated.
+    """
+
+    compiled = True
+    writable = True
+
+    def __init__(self, learner: Learner, seed: int | np.random.Generator) -> None:
+        self.seed = seed
+        self.counts = np.zeros(3)  # the round in play, that of losses[0], and gradients asked for
+        # Compiled code gets its data up front, so it gets the costly ones only if it names them.
+        asked = _names_used_by(learner)
+        self.fields = ("losses", "counts", *[f for name, f in _ON_DEMAND.items() if name in asked])
+
+    def show(self, losses: Loss, minimizers: Callable[[], Array], first: int = 0) -> Self:
+        """From now on, answer for these losses. `minimizers` is called only if one is asked for."""
+        self.losses, self._minimizers, self.counts[FIRST] = losses, minimizers, first
+        return self
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+    @property
+    def minimizers(self) -> Array:
+        return self._minimizers()
+
+    @property
+    def offsets(self) -> Array:
+        return _NO_OFFSETS if self.losses.offsets is None else self.losses.offsets
+
+    def gradient(self, t: int, x: Array) -> Array:
+        """∇f_t(x), which counts as a query."""
+        self.counts[QUERIES] += 1
+        return self.losses.gradient_at(self._row(t), x)
+
+    def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
+        """f_t(x) without its constant offset, and ∇f_t(x), as one query."""
+        self.counts[QUERIES] += 1
+        return self.losses.evaluate(self._row(t), x)
+
+    def value(self, t: int, x: Array) -> float:
+        """f_t(x)."""
+        row = self._row(t)
+        return self.losses.evaluate(row, x)[0] + (self.offsets[row] if len(self.offsets) else 0.0)
+
+    def minimizer(self, t: int) -> Array:
+        """argmin f_t over the domain."""
+        return self.minimizers[self._row(t)].copy()  # type: ignore[no-any-return]
+
+    def _row(self, t: int) -> int:
+        if t > self.counts[NOW] or t < 0:
+            raise ValueError("the learner asked about a round that has not been played")
+        if t < self.counts[FIRST]:
+            raise ValueError("a stream keeps no earlier loss: keep what you need in the state")
+        return t - int(self.counts[FIRST])
+
+
+_ON_DEMAND = {"rng": "rng", "minimizer": "minimizers", "value": "offsets"}
+
+
+def _names_used_by(piece: Piece) -> set[str]:
+    cls: type = type(piece)
+    inner = [_names_used_by(part) for part in vars(piece).values() if isinstance(part, Learner)]
+    return set(_ON_DEMAND).intersection(attributes_used(cls)).union(*inner)

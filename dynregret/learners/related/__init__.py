@@ -1,0 +1,1 @@
+"""Learners from the work that the two papers compare themselves with."""
