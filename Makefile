@@ -1,9 +1,13 @@
+WINDOWS := $(filter Windows_NT,$(OS))
+SYSTEM_PYTHON := $(if $(WINDOWS),python,python3)
+export PYTHONUTF8 := 1
+
 # Work in the active conda environment, unless that is base; otherwise in .venv.
 ifneq ($(filter-out base,$(CONDA_DEFAULT_ENV)),)
-PYTHON := $(CONDA_PREFIX)/bin/python
+PYTHON := $(CONDA_PREFIX)/$(if $(WINDOWS),python.exe,bin/python)
 INSTALLED := build/installed-in-$(notdir $(CONDA_PREFIX))
 else
-PYTHON := .venv/bin/python
+PYTHON := .venv/$(if $(WINDOWS),Scripts/python.exe,bin/python)
 INSTALLED := .venv/installed
 endif
 
@@ -14,13 +18,13 @@ INSTALL_PACKAGE := $(PIP) install --no-deps --editable . --config-settings edita
 
 NOTEBOOKS := $(sort $(wildcard notebooks/*.ipynb))
 EXECUTED := $(NOTEBOOKS:notebooks/%.ipynb=build/executed/%)
-PACKAGE := $(shell find dynregret -name '*.py' -o -name '*.csv')
+PACKAGE := $(wildcard $(addprefix dynregret/,*.py */*.py */*/*.py */*.csv))
 TOOLING := $(patsubst %,scripts/%.py,execute kernel parameters publish records series)
 
 # Jobs run side by side, so each gets one BLAS thread.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 
-.PHONY: all notebooks executed paper run lab test site bench falsify lock clean help
+.PHONY: all notebooks executed paper run lab test test-lowest site bench falsify lock clean help
 
 all: paper ## (default) set up, execute notebooks, build figures and paper, print the verdicts
 	@$(PYTHON) -m scripts.verdicts
@@ -47,6 +51,13 @@ test: $(INSTALLED) ## lint, types, unit tests, and notebooks against their store
 	$(ONE_THREAD) $(PYTHON) -m pytest -q -n $(JOBS)
 	$(PYTHON) -m scripts.check notebooks -n $(JOBS)
 
+test-lowest: $(INSTALLED) ## the tests on the oldest versions that pyproject.toml allows
+	$(PIP) install uv
+	$(PYTHON) -m uv venv --quiet --clear --python $(PYTHON) build/lowest
+	$(PYTHON) -m uv pip install --quiet --python build/lowest --resolution lowest-direct \
+		--requirement pyproject.toml --extra notebooks --extra test --extra dask
+	$(ONE_THREAD) build/lowest/$(if $(WINDOWS),Scripts,bin)/python -m pytest -q -n $(JOBS)
+
 site: $(INSTALLED) ## write the stored notebooks and the docs as static HTML in build/site/
 	@$(PYTHON) -m scripts.site
 
@@ -67,13 +78,13 @@ clean: ## remove build/ and the caches, so that the next make executes everythin
 	find benchmarks dynregret scripts tests -name __pycache__ -prune -exec rm -rf {} +
 
 help: ## list the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' Makefile
 
-.venv/bin/pip:
-	@python3 -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11+ is needed")'
-	python3 -m venv .venv
+.venv/pyvenv.cfg:
+	@$(SYSTEM_PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11+ is needed")'
+	$(SYSTEM_PYTHON) -m venv .venv
 
-.venv/installed: requirements.lock pyproject.toml | .venv/bin/pip
+.venv/installed: requirements.lock pyproject.toml | .venv/pyvenv.cfg
 	$(PIP) install --requirement requirements.lock
 	$(INSTALL_PACKAGE)
 	@touch $@

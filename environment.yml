@@ -9,7 +9,7 @@ dependencies:
   - pip
   - cloudpickle>=3.1
   - cvxpy>=1.6
-  - matplotlib-base>=3.10
+  - matplotlib-base>=3.10.1
   - narwhals>=2.0
   - numba<0.69,>=0.68
   - numpy>=2.0
@@ -18,10 +18,10 @@ dependencies:
   - scipy>=1.15
   - tqdm>=4.66
   # notebooks
-  - ipykernel>=6.29
+  - ipykernel>=6.30
   - jupyter_client>=8.6
   - jupyterlab>=4.3
-  - nbconvert>=7.16
+  - nbconvert>=7.16.6
   - papermill>=2.6
   - typst-py>=0.14
   # test

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from functools import cache
 from math import ceil, log, sqrt
+from pathlib import Path
 
 import numpy as np
 import pytest
 from instances import bowl, flip, make_problem, project, reference, values_along
 
 import dynregret as dr
+from dynregret.checks.mirror_terms import as_mirror_descent
 
 pytestmark = pytest.mark.usefixtures("plain_python")
 
@@ -240,17 +242,76 @@ def test_both_sides_match_a_transcription_of_the_formula(name):
                 np.testing.assert_allclose(end, expected, rtol=1e-9, atol=1e-13)
 
 
+# The largest measured/bound on each claim's run, by the transcriptions above and not by `verify`.
+RATIOS = {
+    "omd.regret": 0.56556,
+    "hedge.regret": 0.17434,
+    "oegd.regret": 0.016427,
+    "oegd.regret-sharp": 0.0176241,
+    "ogd.regret": 0.0278186,
+    "ogd.gradient-bound": 0.0143272,
+    "ogd.path-budget": 0.00830091,
+    "ogd.smooth": 0.0111147,
+    "ogd.smooth-sharp": 0.0222294,
+    "ogd.strongly-convex": 0.0143655,
+    "omgd.decay": 0.428778,
+    "omgd.decay-sharp": 0.997817,
+    "omgd.decay-round": 4 * (9 / 16) ** 28,
+    "omgd.path-length": 0.0471476,
+    "omgd.squared-path-length": 0.384714,
+    "omgd.function-variation": 0.5,
+    "omgd.function-variation-sharp": 0.886061,
+    "regularity.squared-path-length": 0.0414605,
+    "greedy.path-length": 1,
+    "greedy.squared-path-length": 1,
+    "greedy.function-variation": 1,
+    "ader.regret": 0.00287025,
+    "ader.pool": 0.00611197,
+    "sword.gradient-variation": 0.00641864,
+    "sword.fixed-rate": 0.00958347,
+    "sword.small-loss": 0.00336845,
+    "sword++.observed": 0.00961358,
+    "sword++.gradient-variation": 0.00505536,
+    "sword++.small-loss": 0.00063025,
+    "sword++.fixed-rate": 0.0102914,
+    "sword.meta-regret": 0.0100667,
+    "restarted-ogd.regret": 0.0221244,
+    "restarted-ogd.variation-budget": 0.00556344,
+}
+
+
 @pytest.mark.parametrize("name", TRUE)
-def test_a_bound_shrunk_just_past_the_run_is_violated(name):
+def test_a_bound_shrunk_just_past_its_known_ratio_is_violated(name):
     run, claim = ordinary_run(name), dr.claims[name]
     if name == "omgd.decay-round":  # it leaves only rounding, unless κ is as bad as L/λ says
         run = dr.play(dr.OMGD(), weak_direction(4, rounds=1), [0, 1])
-    check = check_of(run, claim)
-    assert check.verdict == "holds" and 0 < check.peak_ratio <= 1 + 1e-12
-    assert check_of(run, claim.scaled(check.peak_ratio * (1 + 1e-6))).verdict == "holds"
-    shrunk = check_of(run, claim.scaled(check.peak_ratio * (1 - 1e-6)))
+    check, below, above = check_of(run, claim), RATIOS[name] * (1 - 1e-5), RATIOS[name] * (1 + 1e-5)
+    assert check.verdict == "holds" and below < check.peak_ratio < above
+    assert check_of(run, claim.scaled(above)).verdict == "holds"
+    shrunk = check_of(run, claim.scaled(below))
     assert shrunk.verdict == "violated" and f"round {shrunk.round}" in shrunk.reason
-    assert shrunk.round == 1 + np.argmax(check.ratios > check.peak_ratio * (1 - 1e-6))
+    assert shrunk.round == 1 + np.argmax(check.ratios > below)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_statement_needs_only_the_documented_quantities_and_no_rounding(name):
+    """Both sides run on plain arrays, so they hold nothing but the formula."""
+    manual = (Path(__file__).parents[1] / "docs" / "extending.md").read_text(encoding="utf-8")
+    check = check_of(ordinary_run(name), name)
+
+    class Plain:
+        def __init__(self, quantities, path):
+            self.quantities, self.path = quantities, path
+
+        def __getattr__(self, attribute):
+            value, path = getattr(self.quantities, attribute), f"{self.path}.{attribute}"
+            if attribute in ("mirror", "slowest_step", "meta"):
+                return Plain(value, path)
+            assert f"`{path}`" in manual
+            return value.upper if isinstance(value, dr.Interval) else value
+
+    for formula, side in ((check.claim.bound, check.bound), (check.claim.measured, check.measured)):
+        np.testing.assert_allclose(side.upper, formula(Plain(check.quantities, "q")), 1e-12, 1e-14)
 
 
 @pytest.mark.parametrize("name", TRUE)
@@ -291,7 +352,7 @@ def lowered(problem):
 
 
 def varying_steps(learner, steps):
-    return dr.OMD(steps, getattr(learner, "mirror", "euclidean"), getattr(learner, "hints", None))
+    return replace(as_mirror_descent(learner) or dr.OMD(), step_size=steps)
 
 
 def with_step(share):

@@ -182,6 +182,7 @@ def test_problems_are_measured_side_by_side(two_threads):
     assert parallel.run_tasks(tasks, None, "tasks") == ({0: 1.0, 1: 4.0}, {})
 
 
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="Windows lacks this signal call")
 def test_ctrl_c_drops_running_and_waiting_seeds(two_threads):
     begun, dropped = [], threading.Semaphore(0)
     both_running = threading.Barrier(2, timeout=WAIT)

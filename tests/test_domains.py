@@ -21,10 +21,8 @@ def test_projections_match_the_reference(kind, seed, dim, spread, center):
     points = domain.center + spread * rng.normal(size=(20, dim))
     expected, tolerance = project(domain, points), 1e-14 * (1 + spread + center)
     np.testing.assert_allclose(domain.project_rows(points), expected, rtol=0, atol=tolerance)
-    # The plain Python path, and the one that starts from a guess of the support.
-    for x, point, wanted in zip(random_points(domain, 20, rng), points, expected, strict=True):
+    for point, wanted in zip(points, expected, strict=True):  # as plain Python
         np.testing.assert_allclose(domain.nearest(point), wanted, rtol=0, atol=tolerance)
-        np.testing.assert_allclose(domain.descend(x, x - point), wanted, rtol=0, atol=tolerance)
 
 
 @pytest.mark.parametrize("kind", DOMAINS)

@@ -36,9 +36,9 @@ def contents(project):
 
 
 def edit(project, old, new):
-    text = (project / NOTEBOOK).read_text()
+    text = (project / NOTEBOOK).read_text("utf-8")
     assert old in text
-    (project / NOTEBOOK).write_text(text.replace(old, new))
+    (project / NOTEBOOK).write_text(text.replace(old, new), "utf-8")
 
 
 @pytest.fixture(scope="module")

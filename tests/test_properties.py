@@ -33,7 +33,7 @@ def runs(problem, rng, count, stretch=1.0):
             continue
         points = random_points(problem.domain, problem.rounds, rng)
         start = [None, points[-1], problem.minimizers[0]][rng.integers(3)]
-        if getattr(learners[name], "mirror", None) == "entropy":
+        if name.startswith(("hedge", "entropy")):
             start = rng.dirichlet(np.ones(problem.dim))
         run = dr.play(learners[name], problem, start)
         choices = [None, points[0], points, run.decisions]

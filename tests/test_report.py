@@ -105,6 +105,7 @@ def test_slow_work_shows_a_bar_to_a_person_only(monkeypatch, capsys, terminal, s
     assert ("counting" in capsys.readouterr().err) == shown
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="Windows lacks this signal call")
 def test_an_interrupt_stops_a_run_of_hours():
     problem = dr.scenarios.static(rounds=10**5)
     learner = dr.OMGD(inner_steps=5 * 10**6)

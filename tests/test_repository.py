@@ -1,6 +1,8 @@
 """The committed files agree with each other."""
 
+import ast
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import nbformat
@@ -97,3 +99,30 @@ def test_the_paper_finds_every_figure_and_number_that_it_wants():
 
 def test_no_figure_has_a_type_3_font():
     assert not [path.name for path in FIGURES.glob("*.pdf") if b"/Type3" in path.read_bytes()]
+
+
+SOURCES = {path: ast.parse(path.read_bytes()) for path in (ROOT / "dynregret").rglob("*.py")}
+# A part of the package may import only from those before it.
+LAYERS = """
+_compile _support plots interval domains losses problem learners game storage checks theorems
+proofs search experiments
+"""
+
+
+def test_imports_run_one_way():
+    layers, upward = LAYERS.split(), []
+    for path, tree in SOURCES.items():
+        *package, module = path.relative_to(ROOT / "dynregret").with_suffix("").parts
+        here = [*package, module][0]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.level > len(package) and here in layers:
+                targets = [node.module] if node.module else [alias.name for alias in node.names]
+                later = layers[layers.index(here) + 1 :]
+                upward += [(path.name, name) for name in targets if name.split(".")[0] in later]
+    assert upward == []
+
+
+def test_no_two_classes_share_a_name():
+    nodes = [node for tree in SOURCES.values() for node in tree.body]
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

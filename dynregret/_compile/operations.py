@@ -47,6 +47,16 @@ def _floats(*kinds: Any) -> Any:
     return common_length(*kinds) if any(map(_is_float, kinds)) else None
 
 
+def _logic(*kinds: Any) -> Any:
+    return _mask(*kinds) if all(getattr(kind, "mask", False) for kind in kinds) else None
+
+
+def _choice(condition: Any, a: Any, b: Any) -> Any:
+    if _is_float(a) or _is_float(b):
+        return common_length(condition, a, b)
+    return _logic(a, b) and _mask(condition, a, b)
+
+
 def _extremum(symbol: str) -> Emit:
     def emit(builder: Any, a: Any, b: Any) -> Any:
         chosen = builder.select(builder.fcmp_ordered(symbol, b, a), b, a)  # keeps a NaN in a
@@ -110,7 +120,12 @@ def _exp(builder: Any, a: Any) -> Any:
 
 def _elementwise(function: Any, emit: Emit, arity: int, result_type: Any = _floats) -> None:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return Pass(context, builder, signature.args, values, broadcasts=True).map(emit)
+        sweep = Pass(context, builder, signature.args, values, broadcasts=True)
+        if not signature.return_type.mask:
+            return sweep.map(emit)
+        return sweep.map(
+            lambda *call: _smaller(builder, x := emit(*call), _filled(x, 1.0))
+        )  # True + True
 
     define(function, result_type, lower, *[OPERANDS] * arity)
 
@@ -119,9 +134,9 @@ def _mask(*kinds: Any) -> Any:
     return (vector := common_length(*kinds)) and Vector(vector.length, mask=True)
 
 
-_elementwise(operator.add, add, 2)
+_elementwise(operator.add, add, 2, lambda *kinds: _floats(*kinds) or _logic(*kinds))
 _elementwise(operator.sub, subtract, 2)
-_elementwise(operator.mul, multiply, 2)
+_elementwise(operator.mul, multiply, 2, lambda *kinds: _floats(*kinds) or _logic(*kinds))
 _elementwise(operator.truediv, lambda builder, a, b: builder.fdiv(a, b), 2, common_length)
 _elementwise(operator.pow, llvm("pow"), 2)
 _elementwise(operator.neg, lambda builder, a: builder.fneg(a), 1)
@@ -134,12 +149,9 @@ _elementwise(np.sign, _sign, 1)
 _elementwise(np.maximum, _larger, 2)
 _elementwise(np.minimum, _smaller, 2)
 _elementwise(np.clip, _clip, 3)
-_elementwise(
-    np.where,
-    _where,
-    3,
-    lambda c, a, b: common_length(c, a, b) if _is_float(a) or _is_float(b) else None,
-)
+_elementwise(np.where, _where, 3, _choice)
+_elementwise(operator.and_, multiply, 2, _logic)
+_elementwise(operator.or_, add, 2, _logic)
 for _name, _symbol in {
     "lt": "<",
     "le": "<=",
@@ -219,6 +231,7 @@ def _on_array(function: Any) -> Any:
     return source
 
 
+overload(abs)(lambda x: (lambda x: np.abs(x)) if isinstance(x, types.Array) else None)
 _in_terms_of(np.dot, lambda x, y: x @ y)
 _in_terms_of(np.linalg.norm, lambda x: np.sqrt(x @ x))
 # These make a new array, so they may as well work on a copy that is one of numba's own.

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cache, wraps
 from typing import Any, ClassVar, TypeVar
 
@@ -100,14 +101,21 @@ def _model(manager: Any, piece: PieceType) -> Any:
 
 @unbox(PieceType)
 def _unbox(piece: PieceType, obj: Any, c: Any) -> Any:
-    struct, failed = cgutils.create_struct_proxy(piece)(c.context, c.builder), cgutils.false_bit
-    attributes = [c.pyapi.object_getattr_string(obj, name) for name in piece.members]
-    for (name, kind), attribute in zip(piece.members.items(), attributes, strict=True):
-        native = c.unbox(kind, attribute)
-        setattr(struct, f"field_{name}", native.value)
-        failed = c.builder.or_(failed, native.is_error)
-    # A property makes its value afresh, so hold each one until the call has ended.
-    return NativeValue(struct._getvalue(), failed, lambda: [*map(c.pyapi.decref, attributes)])
+    builder = c.builder
+    struct = cgutils.create_struct_proxy(piece)(c.context, builder)
+    failed = cgutils.alloca_once_value(builder, cgutils.true_bit)
+    with ExitStack() as stack:
+        for name, kind in piece.members.items():
+            attribute = c.pyapi.object_getattr_string(obj, name)
+            with cgutils.early_exit_if_null(builder, stack, attribute):
+                pass
+            native = c.unbox(kind, attribute)
+            c.pyapi.decref(attribute)  # the piece itself holds it
+            with cgutils.early_exit_if(builder, stack, native.is_error):
+                pass
+            setattr(struct, f"field_{name}", native.value)
+        builder.store(cgutils.false_bit, failed)
+    return NativeValue(struct._getvalue(), builder.load(failed))
 
 
 # Three things that Python does in a line, and that compiled code must settle by type.

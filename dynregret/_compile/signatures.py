@@ -1,5 +1,6 @@
 """The numba type of an argument: first as a description, which is far quicker to make."""
 
+import inspect
 from functools import cache, lru_cache
 from typing import Any
 
@@ -83,7 +84,9 @@ def _inspect(piece: Piece, foreign: list[type]) -> tuple[tuple[str, ...], Any]:
     mentioned = dict.fromkeys(
         (*piece.fields, *attributes_used(cls), *([] if is_built_in(cls) else vars(piece)))
     )
-    names = tuple(name for name in mentioned if _is_readable(getattr(piece, name, None)))
+    names = tuple(
+        name for name in mentioned if _is_readable(inspect.getattr_static(piece, name, None))
+    )
     if is_built_in(cls):
         _BUILT_IN_FIELDS[cls] = names
         return names, ()
@@ -121,6 +124,7 @@ def _known_sizes(shape: tuple[int, ...], fixed: tuple[int, ...]) -> Shape:
 
 
 def _is_readable(value: Any) -> bool:
+    """A property is not: nothing would keep the array that it returns alive."""
     if isinstance(value, tuple):
         return all(map(_is_readable, value))
     return isinstance(value, _READABLE) or is_jitted(value)

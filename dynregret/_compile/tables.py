@@ -9,7 +9,6 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import overload
 
-from .._support.inputs import Array
 from .kinds import INDEX, Table, Vector, address_of, at_address, new_vector
 from .passes import (
     OPERANDS,
@@ -187,7 +186,7 @@ def table_product(context: Any, builder: Any, signature: Any, values: Any) -> An
     return matrix.weighted(signature.return_type, weights)
 
 
-def squared_distances(first: Array, second: Array) -> Array:
+def squared_distances(first: Any, second: Any) -> Any:
     """‖first[i] − second[i]‖² for each row i, of two arrays of one shape."""
     return ((first - second) ** 2).sum(axis=1)  # type: ignore[no-any-return, unused-ignore]
 

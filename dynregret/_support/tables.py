@@ -8,7 +8,7 @@ from .latex import escape
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """`alignment` has an "l" or an "r" for each column. `notes` follow the table."""
 
     header: Sequence[str]
@@ -54,7 +54,7 @@ class Table:
 class Tabular:
     """A result that shows itself as its `_table`."""
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         raise NotImplementedError
 
     def to_latex(self) -> str:

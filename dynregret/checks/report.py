@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.tables import Table, Tabular
+from .._support.tables import Tabular, TextTable
 from ..interval import Interval
 from .check import HOLDS, Check, plot_checks
 
@@ -32,13 +32,13 @@ class Report(Tabular, Mapping[str, Check]):
     def __len__(self) -> int:
         return len(self._checks)
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         rows = [
             [c.id, c.source, _last(c.measured), _last(c.bound), _ratio(c), c.verdict]
             for c in self.values()
         ]
         notes = [f"{check.id}: {check.reason}" for check in self.values() if check.verdict != HOLDS]
-        return Table(
+        return TextTable(
             ["claim", "source", "measured", "bound", "ratio", "verdict"], rows, "llrrrl", notes
         )
 

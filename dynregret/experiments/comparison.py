@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from .._support.inputs import Array
 from .._support.sealed import StaysReadOnly
-from .._support.tables import Table, Tabular
+from .._support.tables import Tabular, TextTable
 from ._statistics import Estimate, digits, mean_over_seeds
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Comparison(Tabular, StaysReadOnly):
     def _estimates(self, measure: Measure) -> list[Estimate]:
         return [mean_over_seeds(totals) for totals in self.totals(measure).values()]
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         count = len(self.seeds)
         columns = [["learner", *map(str, self.losses)]]
         for measure in self._measures:
@@ -99,4 +99,4 @@ class Comparison(Tabular, StaysReadOnly):
         header, *rows = zip(*columns, ["gradient queries", *queries], strict=True)
         basis = f"Means over {count} seeds" if count > 1 else "One seed, so no interval"
         note = f"{basis}; T = {self.rounds}."
-        return Table(header, rows, "l" + "r" * (len(header) - 1), [note])
+        return TextTable(header, rows, "l" + "r" * (len(header) - 1), [note])

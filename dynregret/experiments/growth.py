@@ -11,7 +11,7 @@ import numpy as np
 from .._support.inputs import Array, as_array, as_count
 from .._support.labels import UNLABELLED, Axis, aligned
 from .._support.sealed import ReadOnlyDict, Sealed, read_only
-from .._support.tables import Table, Tabular
+from .._support.tables import Tabular, TextTable
 from ..learners import Learner
 from ..problem import Problem
 from ._statistics import Estimate, margin, mean_over_seeds
@@ -107,7 +107,7 @@ class Growth(Tabular, Sealed):
             raise ValueError(f"{name} must have shape (seeds, {count}), not {np.shape(values)}")
         return read_only(totals)
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         rows = [
             (str(label), "–", "a mean is not positive")
             if math.isnan(value)
@@ -116,7 +116,7 @@ class Growth(Tabular, Sealed):
         ]
         span = f"{len(self.horizons)} horizons from {min(self.horizons)} to {max(self.horizons)}"
         note = f"Growth of {AXIS_LABELS[self.measure]} over {span}."
-        return Table(("learner", "exponent", "95% interval"), rows, "lrr", [note])
+        return TextTable(("learner", "exponent", "95% interval"), rows, "lrr", [note])
 
 
 def _slope(centered_logs: Array, totals: Array) -> Estimate:

@@ -31,22 +31,22 @@ class Oracle(Piece):
         asked = _names_used_by(learner)
         self.fields = ("losses", "counts", *[f for name, f in _ON_DEMAND.items() if name in asked])
 
-    def show(self, losses: Loss, minimizers: Callable[[], Array], first: int = 0) -> Self:
-        """From now on, answer for these losses. `minimizers` is called only if one is asked for."""
-        self.losses, self._minimizers, self.counts[FIRST] = losses, minimizers, first
+    def show(self, losses: Loss, solve: Callable[[], Array], first: int = 0) -> Self:
+        """From now on, answer for these losses. `solve` finds their minimizers, if any is used."""
+        self.losses, self._solve, self.counts[FIRST] = losses, solve, first
+        self.offsets = _NO_OFFSETS if losses.offsets is None else losses.offsets
+        vars(self).pop("minimizers", None)
+        if "minimizers" in self.fields:
+            self.minimizers = solve()
         return self
 
     @cached_property
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
-    @property
+    @cached_property
     def minimizers(self) -> Array:
-        return self._minimizers()
-
-    @property
-    def offsets(self) -> Array:
-        return _NO_OFFSETS if self.losses.offsets is None else self.losses.offsets
+        return self._solve()
 
     def gradient(self, t: int, x: Array) -> Array:
         """∇f_t(x), which counts as a query."""

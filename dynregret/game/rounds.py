@@ -37,10 +37,23 @@ def play_rounds(
             decisions[t] = state[0]
         values[t - first], gradient = oracle.losses.evaluate(t - offset, state[0])
         oracle.counts[NOW] = t
-        state = unnamed(learner.advance(named_like(begun, state), t, gradient, oracle, domain))
+        state = _advanced(learner, begun, state, t, gradient, oracle, domain)
         if slack < np.inf and _is_outside(domain, state, slack):
             return t + 1, state
     return first + len(values), state
+
+
+@inline
+def _advanced(
+    learner: Learner,
+    begun: State,
+    state: State,
+    t: int,
+    gradient: Array,
+    oracle: Oracle,
+    domain: Domain,
+) -> State:
+    return unnamed(learner.advance(named_like(begun, state), t, gradient, oracle, domain))
 
 
 def _is_outside(domain: Domain, state: Any, slack: float) -> bool:

@@ -8,13 +8,14 @@ import numpy as np
 
 from .._compile import Piece, with_step
 from .._support.inputs import Array
-from .._support.sealed import read_only
-from .base import Learner, derived
+from .._support.sealed import Sealed, read_only
+from ..domains import Domain
+from .base import Learner, State, derived
 from .hedge import softmax
 from .tuning import Setting, with_derived
 
 
-class ExponentialWeights(Piece):
+class ExponentialWeights(Piece, Sealed):
     """The rule p_i ∝ prior_i exp(−ε × loss_i), on each base learner's whole cumulative loss.
 
     The rate ε = min(cap, √(confidence/A)) falls as A = Σ‖g_s − M_s‖² grows: paper A calls this
@@ -44,8 +45,9 @@ class Ensemble(Learner):
     step_sizes: Array = derived()
     meta: ExponentialWeights = derived()
 
-    def base_learner(self, i: int) -> Any:
-        return with_step(self.base, self.step_sizes, i)
+    def base_update(self, i: int, state: State, gradient: Array, domain: Domain) -> Any:
+        """The next state of base learner i, which has the pool's step size i."""
+        return with_step(self.base, self.step_sizes, i).update(state, gradient, domain)
 
     def copies(self, start: Array) -> Array:
         """The start, once for each base learner."""

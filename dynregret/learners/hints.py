@@ -6,10 +6,10 @@ import numpy as np
 
 from .._compile import Piece
 from .._support.inputs import Array
-from .._support.sealed import read_only
+from .._support.sealed import Sealed, read_only
 
 
-class Hints(Piece):
+class Hints(Piece, Sealed):
     """M_t = 0, the last gradient, or row t of an array, as a learner's `hints` says."""
 
     compiled = True

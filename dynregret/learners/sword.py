@@ -66,9 +66,7 @@ class Sword(Ensemble):
 
         for i in range(len(points)):  # Algorithm 2, on each base learner's own gradient
             own = Anchored(points[i], anchors[i])
-            points[i], anchors[i] = self.base_learner(i).update(
-                own, loss.gradient(t, points[i]), domain
-            )
+            points[i], anchors[i] = self.base_update(i, own, loss.gradient(t, points[i]), domain)
             if not self.optimistic:  # the anchors alone are OGD
                 points[i] = anchors[i]
 

@@ -65,7 +65,7 @@ class SwordPlusPlus(Ensemble):
         for i in range(len(points)):  # Algorithm 4
             previous[i] = points[i]
             own = Anchored(points[i], anchors[i])
-            points[i], anchors[i] = self.base_learner(i).update(own, gradient, domain)
+            points[i], anchors[i] = self.base_update(i, own, gradient, domain)
 
         corrections = 2 * self.smoothness * squared_distances(points, previous)
         optimism = points @ gradient + corrections  # eq. (23)

@@ -26,23 +26,23 @@ OVERSHOOT = 1.25
 MAX_KNOBS = 10_000
 
 
-class Part(NamedTuple):
-    """An array that the search chooses: from knobs in [−1, 1] by `spread`, then `confine`."""
+class SearchedArray(NamedTuple):
+    """An array that the search chooses. `from_knobs` makes it, and `confine` keeps it in range."""
 
     shape: tuple[int, ...]
-    spread: Callable[[Array], Array]
+    from_knobs: Callable[[Array], Array]
     confine: Callable[[Array, Domain], Array]
 
 
 class Family:
-    """Maps `size` knobs, each in [−1, 1], to an `Instance`."""
+    """A set of instances. The optimiser sees each as `size` numbers in [−1, 1], its knobs."""
 
     def __init__(self, loss: type[Loss], domain: Domain, dim: int, rounds: int) -> None:
         require_kind("domain", domain, Domain, "a domain such as Ball()")
         self.dim, self.rounds = as_count("dim", dim), as_count("rounds", rounds)
         _require_small(self.dim * self.rounds)
         self.loss, self.domain, self.sized_domain = loss, domain, domain.sized(self.dim)
-        self.parts: dict[str, Part] = {}
+        self.parts: dict[str, SearchedArray] = {}
         self.constants: dict[str, Any] = {}
 
     @property
@@ -51,9 +51,9 @@ class Family:
 
     def instance(self, knobs: Array) -> Instance:
         data, first = {}, 0
-        for name, (shape, spread, confine) in self.parts.items():
+        for name, (shape, from_knobs, confine) in self.parts.items():
             stop = first + math.prod(shape)
-            data[name] = confine(spread(knobs[first:stop].reshape(shape)), self.sized_domain)
+            data[name] = confine(from_knobs(knobs[first:stop].reshape(shape)), self.sized_domain)
             first = stop
         return Instance(self.loss, self.domain, data | self.constants)
 
@@ -172,12 +172,14 @@ def regression(
 def _with_points(family: Family, start: bool, comparators: bool | str) -> Family:
     if comparators not in (False, True, "fixed"):
         raise ValueError(f'search_comparators must be True, False or "fixed", not {comparators!r}')
-    spread = partial(_spread, family.sized_domain.center, family.sized_domain.outer_radius, 0.0)
+    from_knobs = partial(
+        _from_knobs, family.sized_domain.center, family.sized_domain.outer_radius, 0.0
+    )
     if as_flag("search_start", start):
-        family.parts["start"] = Part((family.dim,), spread, project)
+        family.parts["start"] = SearchedArray((family.dim,), from_knobs, project)
     if comparators:
         rounds = () if comparators == "fixed" else (family.rounds,)
-        family.parts["comparators"] = Part((*rounds, family.dim), spread, project)
+        family.parts["comparators"] = SearchedArray((*rounds, family.dim), from_knobs, project)
     _require_small(family.size)
     return family
 
@@ -192,19 +194,19 @@ def _patterned(rows: Array, rng: np.random.Generator) -> Any:
 
 def _reaching(
     shape: tuple[int, ...], unit: float, reach: float, about: Domain | None = None
-) -> Part:
+) -> SearchedArray:
     """Within `reach` units of 0 or a domain's center; much of a knob's range is in the first."""
     middle = 0.0 if about is None else about.center
-    spread = partial(_spread, middle, unit * min(reach, 1), unit * max(reach - 1, 0))
-    return Part(shape, spread, partial(_clip, unit * reach, about is not None))
+    from_knobs = partial(_from_knobs, middle, unit * min(reach, 1), unit * max(reach - 1, 0))
+    return SearchedArray(shape, from_knobs, partial(_clip, unit * reach, about is not None))
 
 
-def _hessians(rounds: int, dim: int, least: float) -> Part:
-    spread = partial(_spread, (1 + least) / 2 * np.eye(dim), (1 - least) / 2, 0.0)
-    return Part((rounds, dim, dim), spread, partial(_clip_eigenvalues, least))
+def _hessians(rounds: int, dim: int, least: float) -> SearchedArray:
+    from_knobs = partial(_from_knobs, (1 + least) / 2 * np.eye(dim), (1 - least) / 2, 0.0)
+    return SearchedArray((rounds, dim, dim), from_knobs, partial(_clip_eigenvalues, least))
 
 
-def _spread(middle: Any, near: float, far: float, knobs: Array) -> Any:
+def _from_knobs(middle: Any, near: float, far: float, knobs: Array) -> Any:
     return middle + OVERSHOOT * knobs * (near + far * knobs**4 if far else near)
 
 

@@ -69,14 +69,12 @@ class Ader(Ensemble):
         if self.surrogate:
             totals = state.totals + (points @ gradient - state.decision @ gradient)
             for i in range(len(points)):
-                (points[i],) = self.base_learner(i).update(Decision(points[i]), gradient, domain)
+                (points[i],) = self.base_update(i, Decision(points[i]), gradient, domain)
         else:
             values = np.empty(len(points))
             for i in range(len(points)):
                 values[i], own_gradient = loss.evaluate(t, points[i])
-                (points[i],) = self.base_learner(i).update(
-                    Decision(points[i]), own_gradient, domain
-                )
+                (points[i],) = self.base_update(i, Decision(points[i]), own_gradient, domain)
             totals = state.totals + values
         weights = self.meta.weights(totals, 0.0)
         return AderState(weights @ points, weights, points, totals - np.min(totals))
