@@ -7,9 +7,10 @@ dependencies:
   - python>=3.11
   - make
   - pip
+  - clarabel>=0.10
   - cloudpickle>=3.1
   - cvxpy>=1.6
-  - matplotlib-base>=3.10.1
+  - matplotlib-base>=3.10.7
   - narwhals>=2.0
   - numba<0.69,>=0.68
   - numpy>=2.0

@@ -4,7 +4,7 @@ from importlib import import_module
 from types import ModuleType
 
 from .checks import Check, Claim, Report
-from .domains import Ball, Box, Domain, Simplex
+from .domains import Ball, Box, ConvexHull, Domain, Simplex
 from .experiments import datasets, scenarios
 from .experiments.adversary import Duel, adversary
 from .experiments.compare import SeedError, compare
@@ -32,6 +32,10 @@ from .learners import (
 )
 from .losses import CustomLoss, Huber, Linear, Logistic, LogWealth, Loss, Quadratic, Squared
 from .problem import Problem
+from .proofs.best_constant import BestConstant, best_constant
+from .proofs.proof import Proof
+from .proofs.prove import prove
+from .proofs.worst_case import WorstCase, worst_case
 from .search import families
 from .search.falsify import Finding, falsify
 from .storage import load
@@ -53,11 +57,13 @@ __all__ = [
     "OMGD",
     "Ader",
     "Ball",
+    "BestConstant",
     "Box",
     "BudgetOGD",
     "Check",
     "Claim",
     "Comparison",
+    "ConvexHull",
     "CustomLoss",
     "DampedOGD",
     "Domain",
@@ -75,6 +81,7 @@ __all__ = [
     "Loss",
     "Player",
     "Problem",
+    "Proof",
     "Quadratic",
     "Report",
     "RestartedOGD",
@@ -85,8 +92,10 @@ __all__ = [
     "Squared",
     "Sword",
     "SwordPlusPlus",
+    "WorstCase",
     "adversary",
     "at_most",
+    "best_constant",
     "claims",
     "compare",
     "datasets",
@@ -95,6 +104,8 @@ __all__ = [
     "growth",
     "load",
     "play",
+    "prove",
     "scenarios",
     "verify",
+    "worst_case",
 ]

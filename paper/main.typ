@@ -10,8 +10,9 @@
     of Zhao, Zhang, Zhang and Zhou (JMLR 2024), of Zhao and Zhang (L4DC 2021), and of the earlier
     work that they build on. This paper is not their work, and they have not reviewed it. We add a
     sharp form of the function-variation bound, explicit constants for the ensemble methods, and a
-    short list of slips in the printed text, none of which makes a numbered theorem false. We
-    report how near runs come to each bound, repeat the synthetic experiment of the first paper, and leave two
+    short list of slips in the printed text, none of which makes a numbered theorem false. A
+    search for potentials, checked in exact fractions, extends one lemma to longer steps and proves
+    bounds for projected heavy ball. We report how near runs come to each bound, repeat the synthetic experiment of the first paper, and leave two
     questions open.
   ],
 )
@@ -25,6 +26,7 @@
 #include "ensembles.typ"
 #include "certification.typ"
 #include "experiments.typ"
+#include "machine_proofs.typ"
 #include "worst_cases.typ"
 
 #bibliography("references.bib", title: "References", style: "ieee")

@@ -9,9 +9,11 @@
 
 A bound may hold on our examples only because they are friendly. Two tools approach the worst case
 from opposite sides. A _search_, by differential evolution, plays and verifies many small instances.
-What it finds is real, but finding nothing proves nothing. A _semidefinite program_, set up with
-PEPit @goujaud2024pepit, covers every loss of a class in every dimension, but only for a few rounds.
-Its value comes from a numerical solver, and is not certified in the sense of @certification.
+What it finds is real, but finding nothing proves nothing. A _semidefinite program_
+@drori2014performance @taylor2017interpolation covers every loss of a class in every dimension, but
+only for a few rounds. The package builds it from the learner's own code, and replays its answer as a
+real problem. Its value comes from a numerical solver; the tests compare it with PEPit
+@goujaud2024pepit.
 
 #plot("worst_short_runs")[
   The worst regret of a short run, in the unit above each panel. Circles are programs, which bound
@@ -21,7 +23,7 @@ Its value comes from a numerical solver, and is not certified in the sense of @c
 ]
 
 In @worst_short_runs the programs return the theorems' own constants for OGD against a fixed point
-and for the greedy strategy. The programs for OMGD assume that no projection acts. At $kappa = 2$ and
+and for the greedy strategy. At $kappa = 2$ and
 $T = 4$, with $d_1 = g_2 = 0$, the worst $R slash (L S)$ is #program("OMGD, R/(LS)"), where @omgd-path
 allows 2. With one inner step the worst $R slash (V + E)$ is #program("OMGD, R/(V + E)"), the constant
 of @sharp-variation.
@@ -32,13 +34,17 @@ For both questions we have a proof on one side and an instance on the other. Tha
 worse in between is evidence only.
 
 *What is the best constant in the path-length bound?* @omgd-path has $R <= 2 G (P + d_1)$. The
-worst instances that we know keep the minimizer in a corner of a box, with each loss steep
-along one wall. A round then charges for one coordinate and clears it, while the others are only
-halved. Start at distances $1, 1 slash 2, 1 slash 4, ...$ from $d$ walls, and let
-$s = sum_(t=1)^d 4^(1 - t)$. In the limit of steep walls and short steps, $R = G s$, $d_1 = sqrt(s)$
-and $P = 0$. The ratio is $sqrt(s) slash 2$, which rises to $1 slash sqrt(3)$. Runs give
-#fixed(found.path_length_two_walls, 4) with two walls and #fixed(found.path_length_six_walls, 4) with
-six. So the best constant lies between $2 slash sqrt(3)$ and 2.
+constant cannot be below $sqrt(2)$. Take $L = eta = 1$ and $rho = (1 - lambda)^K$. For
+$a^2 + b^2 = 1$, define unit vectors $v_t = a e_t + b v_(t+1)$, and let $w_t$ be the unit vector along
+$v_t - v_(t+1)$. On the unit cube, start at $v_1$ and let
+$ f_t (x) = M ip(e_t, x) + lambda / 2 nm(x)^2 + (1 - lambda) / 2 max(ip(w_t, x), 0)^2. $
+The minimizer is always 0, so $P = 0$ and $d_1 = 1$. From $r v_t$, the first inner step removes the
+part along $w_t$ and the projection the part along $e_t$. The other steps only shrink, so the round
+ends at $r rho (1 + b) v_(t+1) slash 2$, and it costs $(1 + o(1)) G r a$ as $M$ grows. Over many
+rounds, $R slash G$ tends to $a slash (1 - rho (1 + b) slash 2)$, which is $1 slash sqrt(1 - rho)$ at
+$b = rho slash (2 - rho)$. With the theorem's $K$, $rho$ tends to $1 slash 2$ as $kappa$ grows. A run
+of ten rounds at $kappa = 1000$ gives #fixed(found.path_length_turning, 3). So the best constant lies
+between $sqrt(2)$ and 2.
 
 #plot("worst_oegd_step")[
   The first round in which OEGD exceeds the bound of @oegd, for steps beyond its hypothesis. A loss
@@ -46,15 +52,16 @@ six. So the best constant lies between $2 slash sqrt(3)$ and 2.
   the gray band we have neither a proof nor a counterexample.
 ]
 
-*How long a step can OEGD take?* The bound of @oegd is proved up to
-$eta L = 1 slash sqrt(8) approx #fixed(1 / calc.sqrt(8), 3)$. With a long step OEGD overshoots back
+*How long a step can OEGD take?* The bound of @oegd holds up to
+$eta L = 3 slash 8$, by @machine-oegd. With a long step OEGD overshoots back
 and forth, and a loss that sways in time with it feeds the swing. Let $f_t = (x minus.plus a)^2 slash 2$
 with alternating sign, and $u_t = 0$. In the steady swing the gradients have size
 $2 a slash (2 - 3 eta)$. Each round then adds $8 eta a^2$ to the bound, and the regret grows faster if
 $ 4 slash (2 - 3 eta)^2 - 1 > 16 eta, $
-which first happens at $eta L approx #fixed(found.oegd_resonance_threshold, 4)$. At $eta L = 0.43$ a
+which first happens at $eta L approx #fixed(found.oegd_resonance_threshold, 6)$. At $eta L = 0.43$ a
 run exceeds the bound in round #found.oegd_failure_at_043 (@worst_oegd_step). So the true threshold lies
-between $1 slash sqrt(8)$ and this step. A failure that takes hundreds of rounds is beyond both of our tools, so short
+between $3 slash 8$ and this step, and for losses smooth on all of $RR^d$ it is known to about
+$10^(-4)$. A failure that takes hundreds of rounds is beyond both of our tools, so short
 runs can mislead.
 
 == The tightest known ratios

@@ -25,14 +25,17 @@ defined in the companion paper and in [each result's file](../dynregret/theorems
 
 All losses are convex. A claim is against any comparators unless its hypotheses say otherwise.
 
+**Machine-proved.** A notebook [proves](proofs.md) the claim for these parameters, for every T,
+dimension, domain and loss of the class, and checks the proof in fractions.
+
 **Tightest ratio.** {ratio}
 At 1 the constant cannot be improved. A low ratio proves nothing: the searches cover only a few
 rounds and dimensions. `make falsify` searches again and rewrites
 [tightest_ratios.json](tightest_ratios.json), which has the code that replays each instance.
 """
 COLUMNS = """\
-| claim and source | statement | hypotheses | notebooks | {} |
-|---|---|---|---|---|"""
+| claim and source | statement | hypotheses | notebooks | machine-proved for | {} |
+|---|---|---|---|---|---|"""
 SECTIONS = {
     "Statements of the two papers": "",
     "Sharp forms": "",
@@ -47,10 +50,14 @@ _AGAINST = {"any": [], "minimizers": ["against the minimizers"], "fixed": ["a fi
 
 def page(figures: Path, table: dict) -> str:
     notebooks = _notebooks(figures)
+    proofs = [
+        p for record in records.by_notebook(figures).values() for p in record["proofs"].values()
+    ]
     rows = {title: [] for title in SECTIONS}
     for claim in dr.claims.values():
         tightest = table["claims"].get(claim.name)
-        rows[_section(claim)].append(_row(claim, notebooks.get(claim.name, []), tightest))
+        cases = dict.fromkeys(proof["case"] for proof in proofs if proof["id"] == claim.name)
+        rows[_section(claim)].append(_row(claim, notebooks.get(claim.name, []), cases, tightest))
     parts = [HEADING.format(ratio=markdown_text(table["ratio"]))]
     for title, note in SECTIONS.items():
         columns = COLUMNS.format("ratio of a counterexample" if note else "tightest ratio")
@@ -74,7 +81,7 @@ def _notebooks(figures: Path) -> dict[str, list[str]]:
     return found
 
 
-def _row(claim: dr.Claim, notebooks: list[str], tightest: dict | None) -> str:
+def _row(claim: dr.Claim, notebooks: list[str], proved, tightest: dict | None) -> str:
     # After ", but" a description says how the hypothesis fails.
     hypotheses = [text.partition(", but")[0] for text in claim.hypotheses]
     cells = [
@@ -82,6 +89,7 @@ def _row(claim: dr.Claim, notebooks: list[str], tightest: dict | None) -> str:
         markdown_text(claim.statement),
         markdown_text("; ".join(hypotheses + _AGAINST[claim.comparators])),
         ", ".join(f"[{int(name[:2])}](../notebooks/{name}.ipynb)" for name in notebooks) or "none",
+        "<br>".join(map(markdown_text, proved)),
         "not searched"
         if tightest is None
         else f"{float(tightest['ratio']):.4f}<br>T = {tightest['rounds']}, d = {tightest['dim']}",

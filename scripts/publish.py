@@ -42,7 +42,7 @@ class Publisher:
         self._write_to = os.environ.get(records.WRITE_TO)
         self._compare_with = os.environ.get(records.COMPARE_WITH)
         self._replacing = os.environ.get(records.REPLACING)
-        self._record = {"figures": {}, "numbers": {}, "tables": {}, "verdicts": {}}
+        self._record = {"figures": {}, "numbers": {}, "tables": {}, "verdicts": {}, "proofs": {}}
         self._save()
 
     def figure(self, name: str, *, data: str = "simulated", tolerance: float = TOLERANCE) -> None:
@@ -116,6 +116,19 @@ class Publisher:
         ]
         self._keep("verdicts", case, rows, tolerance, absolute=tolerance)
 
+    def proved(self, *proofs) -> None:
+        """Assert that each `Proof` is proved, and record its parameters for the claims page."""
+        for proof in proofs:
+            if not proof.check():
+                raise AssertionError(repr(proof))
+            smoothness, convexity, everywhere = proof.losses
+            constants = [f"L = {smoothness}"] * (smoothness is not None)
+            constants += [f"λ = {convexity}"] * bool(convexity) + ["everywhere"] * everywhere
+            case = ", ".join([repr(proof.learner), *constants])
+            self._keep(
+                "proofs", f"{proof.claim.name}: {case}", {"id": proof.claim.name, "case": case}
+            )
+
     def _unchanged_files(self, name, png, plotted, tolerance) -> list[Path]:
         """The stored files of this figure, if they have the same data and the same look."""
         files = records.figure_files(Path(self._replacing), name) if self._replacing else []
@@ -132,7 +145,7 @@ class Publisher:
             self._replacing
             and (path := records.data_path(Path(self._replacing), self._notebook)).exists()
         ):
-            earlier = records.read(path)[section].get(name, "nothing")
+            earlier = records.read(path).get(section, {}).get(name, "nothing")
             value = (
                 value
                 if any(records.differences(earlier, value, name, tolerance, absolute))

@@ -244,12 +244,13 @@ def test_an_allowance_that_swallows_both_sides_decides_nothing(resting, bound, m
     assert check.verdict == "inconclusive" and "τ" in check.reason
 
 
+@pytest.mark.parametrize("scale", [1, 1e-20])
 @pytest.mark.parametrize("constant", [1e14, 1e17])
-def test_a_huge_constant_in_a_custom_loss_hides_no_regret(resting, constant):
-    plain = resting.problem.losses
-    losses = dr.CustomLoss(lambda t, x: constant + plain.value(t, x), plain.gradient, 50, 2, 1, 1)
-    run = dr.play(resting.learner, dr.Problem(losses, dr.Ball()))
-    for bound in (0, 1):
+def test_a_huge_constant_in_a_custom_loss_hides_no_regret(resting, constant, scale):
+    plain, constant = dr.Quadratic(resting.problem.losses.centers, scale), scale * constant
+    losses = dr.CustomLoss(lambda t, x: constant + plain.value(t, x), plain.gradient, 50, 2, scale)
+    run = dr.play(dr.OGD(0.02 / scale), dr.Problem(losses, dr.Ball()))
+    for bound in (0, scale):
         assert (
             dr.verify(run, dr.Claim("mine", lambda q, b=bound: b))["mine"].verdict == "inconclusive"
         )

@@ -253,3 +253,58 @@ def test_loading_runs_no_code_and_names_what_is_wrong(tmp_path):
         with pytest.raises(ValueError, match=cause):
             dr.load(path)
     assert not (tmp_path / "ran").exists()
+
+
+class Capped(dr.Simplex):
+    def nearest(self, y):
+        first = np.clip((1 + y[0] - y[1]) / 2, 0.3, 0.7)
+        return np.array([first, 1 - first])
+
+
+class Quadrant(dr.Ball):
+    def nearest(self, y):
+        return super().nearest(np.maximum(y, 0))
+
+
+def test_a_reshaped_domain_keeps_none_of_its_parents_shortcuts():
+    experts = dr.Problem(dr.Linear(np.eye(2)), Capped())
+    assert float(experts.function_variation) == pytest.approx(0.4, abs=1e-14)
+    with pytest.raises(ValueError, match="entropy mirror needs"):
+        dr.play(dr.Hedge(1), experts)
+    fitted = dr.Problem(dr.Squared(np.eye(2), [0.5, -0.5]), Quadrant())
+    assert fitted.best_fixed_point == pytest.approx([0.5, 0], abs=1e-12)
+    slope = dr.Problem(dr.Quadratic([[1, 1]]), Quadrant()).gradient_bound
+    assert slope.lower <= 2**0.5 + 1e-12 <= slope.upper + 2e-12
+
+
+def test_an_override_that_could_only_be_ignored_is_refused():
+    with pytest.raises(TypeError, match="mirror would be ignored"):
+        type("Mine", (dr.OMD,), {"mirror": "entropy"})
+    with pytest.raises(TypeError, match="use a CustomLoss"):
+        type("Mine", (dr.Quadratic,), {"evaluate": print, "__module__": "mine"})
+
+
+def test_where_numba_departs_from_python_python_wins():
+    def advance(self, state, t, gradient, loss, domain):
+        return (domain.nearest(state[0] - 2 ** -(t // 25) * gradient),)
+
+    with pytest.warns(UserWarning, match="runs as Python"):
+        compiled = dr.play(advancing(advance, True), DRIFT)
+    np.testing.assert_array_equal(compiled.decisions, dr.play(advancing(advance), DRIFT).decisions)
+
+
+def test_each_seed_of_a_comparison_gives_a_random_learner_other_draws():
+    comparison = dr.compare({"a": advancing(jitter)}, lambda seed: DRIFT, [0, 1, "x"])
+    assert len(set(comparison.totals()["a"])) == 3
+    np.testing.assert_array_equal(
+        comparison.losses["a"][1], dr.play(advancing(jitter), DRIFT, seed=1).losses
+    )
+
+
+def test_a_stream_of_gradients_has_no_loss_to_ask_about():
+    def advance(self, state, t, gradient, loss, domain):
+        return (state[0] * loss.value(t, state[0]),)
+
+    player = dr.Player(type("Mine", (dr.Learner,), {"advance": advance})(), dr.Ball(), 0)
+    with pytest.raises(ValueError, match="needs_loss = True"):
+        player.update(1.0)

@@ -161,3 +161,20 @@ def test_prices_are_not_taken_for_price_relatives():
 
 def test_a_sparse_matrix_is_accepted():
     assert dr.Linear(scipy.sparse.eye_array(2)).weights.tolist() == [[1, 0], [0, 1]]
+
+
+def test_default_numbers_are_labels_beside_other_numbers():
+    centers, order = pd.DataFrame(np.zeros((3, 2))), [1, 0]
+    hessian = pd.DataFrame(np.diag([1.0, 100])).loc[order, order]
+    losses = dr.Quadratic(centers, hessian, pd.Series([10, 20, 30]).iloc[[2, 0, 1]])
+    assert losses.value(0, [1, 0]) == 10.5
+    run = dr.play(dr.OGD(1), dr.Problem(dr.Linear(centers.iloc[[2, 0, 1]]), dr.Ball()))
+    with pytest.raises(ValueError, match="is numbered 0, 1, 2"):
+        run.regret(centers)
+
+
+def test_a_tuned_learner_keeps_its_labels():
+    hints, weights = labelled("pandas", *DATA["hints"]), labelled("pandas", *DATA["centers"])
+    first = dr.play(dr.OMD(0.1, hints=hints), dr.Problem(dr.Linear(weights), dr.Ball()))
+    second = dr.play(first.learner, dr.Problem(dr.Linear(weights[["c", "a", "b"]]), dr.Ball()))
+    np.testing.assert_allclose(second.losses, first.losses)

@@ -10,6 +10,9 @@ import dynregret as dr
 from dynregret._compile import Loop, interpreted
 from dynregret._compile.loops import LONGEST_FIXED
 
+# A compiled learner that differs would otherwise run as Python, and pass.
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
 VECTOR = [
     "{v} + {v}", "{v} - {s}", "{s} * {v}", "{v} * {v}", "{v} / (2 + {v} ** 2)", "-{v}", "abs({v})",
     "np.sqrt(np.abs({v}))", "np.log(1 + abs({v}))", "np.exp(-abs({v}))", "np.sign({v})",
@@ -231,3 +234,15 @@ def test_a_compiled_learner_reads_todays_variables_and_checks_its_indices():
     steps = np.array([0.1])
     with pytest.raises(IndexError):
         dr.play(Mine(), problem)
+
+
+def test_a_custom_loss_keeps_its_helpers_signatures_and_its_own_copy_of_the_data():
+    weight, data = numba.njit("float64(float64)")(lambda n: n**-1), (np.ones((4, 1)),)
+    losses = dr.CustomLoss(
+        numba.njit(lambda t, x: weight(t + 1) * (x @ data[0][t])),
+        numba.njit(lambda t, x: weight(t + 1) * data[0][t]),
+        4,
+        1,
+    )
+    data[0][:] = 7
+    assert losses.value(3, [1.0]) == 0.25

@@ -105,7 +105,7 @@ SOURCES = {path: ast.parse(path.read_bytes()) for path in (ROOT / "dynregret").r
 # A part of the package may import only from those before it.
 LAYERS = """
 _compile _support plots interval domains losses problem learners game storage checks theorems
-proofs search experiments
+search proofs experiments
 """
 
 

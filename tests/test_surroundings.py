@@ -99,7 +99,7 @@ except ValueError as error:
 
 
 def test_submodules_need_no_import_of_their_own():
-    names = "dr.plots.use_style, dr.experiments.worst_cases.WorstCase, dr.experiments.datasets.co2"
+    names = "dr.plots.use_style, dr.experiments.datasets.co2"
     assert python(f"import dynregret as dr; print(all(map(callable, [{names}])))") == "True"
 
 

@@ -1,114 +1,128 @@
-import math
-import sys
+"""Exact worst cases: known values, PEPit, and replays that `play` and `verify` confirm."""
 
+import cvxpy as cp
 import numpy as np
+import pepit_peer
 import pytest
+from learners_to_prove import KNOWN, HeavyBall
 
-from dynregret.experiments import worst_cases
-from dynregret.experiments.worst_cases import (
-    InaccurateSolveError,
-    greedy_squared_path_ratio,
-    oegd_excess,
-    ogd_regret,
-    omgd_function_variation_ratio,
-    omgd_squared_path_ratio,
-    one_step_rate,
-)
+import dynregret as dr
+
+UNIT = {"diameter": 1, "gradient_bound": 1}
+MOVES = [lambda q: q.squared_path_length + q.initial_distance**2 <= 1]
 
 
-def near(value):
-    return pytest.approx(value, abs=2e-5)
+def smooth(condition):
+    return {
+        "smoothness": 1,
+        "strong_convexity": 1 / condition,
+        "everywhere": True,
+        "comparators": "minimizers",
+    }
 
 
-@pytest.mark.parametrize("condition", [1, 1.5, 2, 10, 100])
-def test_one_step_rate_is_the_sharp_factor(condition):
-    result = one_step_rate(condition)
-    assert result.exact
-    assert result.value == near((1 - 1 / condition) ** 2)
+def assert_reached(worst, value, learner):
+    assert worst.exact and worst.upper == pytest.approx(value, abs=2e-5)
+    run = dr.play(learner, worst.run.problem, worst.run.start)
+    assert isinstance(run.problem.domain, dr.ConvexHull)
+    claims = [
+        dr.Claim(name, lambda q, c=c: c * value) for name, c in (("above", 1.001), ("below", 0.999))
+    ]
+    verdicts = [check.verdict for check in dr.verify(run, claims, worst.comparators).values()]
+    assert verdicts == ["holds", "violated"]
 
 
-@pytest.mark.parametrize("rounds", [1, 3, 6])
-def test_tuned_ogd_attains_its_bound(rounds):
-    assert ogd_regret(rounds).value == near(math.sqrt(rounds))
+@pytest.mark.parametrize(("rounds", "value"), [(5, 3.6125), (10, 4.70732), (20, 7.07782)])
+def test_heavy_ball(rounds, value):
+    worst = dr.worst_case(HeavyBall(0.1, 0.5), rounds, **UNIT)
+    assert_reached(worst, value, HeavyBall(0.1, 0.5))
+    assert worst.run.problem.diameter <= 1 and worst.run.problem.gradient_bound.upper <= 1
+    assert (worst.comparators == worst.comparators[0]).all()
 
 
-def test_ogd_with_a_short_step_is_worst_on_a_fixed_gradient():
-    assert ogd_regret(3, step_size=0.1).value == near(1 + 0.9 + 0.8)
+def test_multiple_descent_on_smooth_losses():
+    budgets = {"diameter": 1, "comparator_gradients": 1, "budgets": MOVES}
+    worst = dr.worst_case(dr.OMGD(1, 2), 5, **smooth(4), **budgets)
+    assert_reached(worst, 2.082919, dr.OMGD(1, 2))
+    assert (worst.run.problem.smoothness, worst.run.problem.strong_convexity) == (1, 0.25)
 
 
-@pytest.mark.parametrize("rounds", [2, 6])
-def test_greedy_attains_one_half(rounds):
-    assert greedy_squared_path_ratio(rounds).value == near(0.5)
+@pytest.mark.parametrize(("rounds", "step", "momentum"), [(4, 0.3, 0.0), (6, 0.25, 0.7)])
+def test_pepit_agrees_on_convex_losses(rounds, step, momentum):
+    worst = dr.worst_case(HeavyBall(step, momentum), rounds, **UNIT)
+    assert worst.upper == pytest.approx(pepit_peer.heavy_ball(rounds, step, momentum), abs=1e-4)
 
 
-def test_omgd_is_greedy_at_condition_one():
-    assert omgd_squared_path_ratio(4, 1, 1).value == near(0.5)
-    assert omgd_function_variation_ratio(4, 1, 1).value == near(1)
+def test_pepit_agrees_on_smooth_losses():
+    worst = dr.worst_case(dr.OMGD(1, 2), 3, **smooth(5), comparator_gradients=0, budgets=MOVES)
+    assert_reached(worst, pepit_peer.multiple_descent(3, 5, 2), dr.OMGD(1, 2))
 
 
-def test_omgd_squared_path_ratio_lies_between_an_instance_and_the_theorem():
-    # In one dimension with curvatures λ and then L: the minimizer moves by a and then by b, and
-    # 2R = λa² + (qa + b)², where q is the distance left after K steps.
-    condition, inner_steps = 2, 3
-    q = (1 - 1 / condition) ** inner_steps
-    instance = np.linalg.eigvalsh([[1 / condition + q**2, q], [q, 1]])[-1] / 2
-    assert 0.5 < instance <= omgd_squared_path_ratio(3, condition, inner_steps).value < 2
+@pytest.mark.parametrize(("diameter", "slope"), [(1, 1), (1e3, 1e-4)])
+def test_tuned_ogd_attains_its_bound_in_any_units(diameter, slope):
+    worst = dr.worst_case(dr.OGD(diameter / slope / 2), 4, diameter=diameter, gradient_bound=slope)
+    assert worst.exact and worst.upper == pytest.approx(2 * diameter * slope, rel=1e-5)
 
 
-@pytest.mark.parametrize(("rounds", "condition", "inner_steps"), [(1, 2, 1), (6, 2, 1), (4, 10, 2)])
-def test_omgd_function_variation_ratio_is_the_sharp_constant(rounds, condition, inner_steps):
-    result = omgd_function_variation_ratio(rounds, condition, inner_steps)
-    assert not result.exact
-    assert result.value == near(1 / (1 - (1 - 1 / condition) ** (2 * inner_steps)))
+@pytest.mark.parametrize("condition", [1, 2, 10])
+def test_one_step_shrinks_the_gap_by_the_sharp_factor(condition):
+    sides = {"measured": lambda q: q.gaps_after_update, "budgets": [lambda q: q.gaps <= 1]}
+    worst = dr.worst_case(dr.OMGD(1, 1), 1, **smooth(condition), **sides)
+    assert [worst.lower, worst.upper] == pytest.approx([(1 - 1 / condition) ** 2] * 2, abs=2e-5)
 
 
-@pytest.mark.parametrize("rounds", [1, 3, 6])
-def test_oegd_at_the_printed_step_is_worst_on_a_fixed_linear_loss(rounds):
-    result = oegd_excess(rounds, 0.25)
-    assert not result.exact
-    assert result.value == near(-1 / (2 * (rounds + 1)))
+@pytest.mark.parametrize("name", ["path_length", "gradient_variation", "function_variation"])
+def test_a_relaxed_budget_is_still_met_by_the_replay(name):
+    worst = dr.worst_case(HeavyBall(0.1, 0.5), 5, **UNIT, **{name: 0.25})
+    given = None if name == "function_variation" else worst.comparators
+    budget = dr.Claim("budget", lambda q: 0.25, lambda q: getattr(q, name))
+    assert dr.verify(worst.run, budget, given)["budget"].verdict == "holds"
+    assert worst.run.regret(given)[-1] == pytest.approx(worst.lower)
+    assert 0 < worst.lower <= worst.upper
+    assert worst.exact == (worst.upper - worst.lower < 1e-4 * worst.upper)
 
 
-def test_oegd_relaxation_turns_positive_for_a_long_step():
-    assert oegd_excess(4, 1.0).value > 0.1
-
-
-def test_an_unfinished_solve_has_no_value_and_prints_nothing(monkeypatch, capfd, recwarn):
-    monkeypatch.setitem(worst_cases._SOLVER_SETTINGS, "max_iter", 3)
-    result = one_step_rate(2)
-    assert not result.trustworthy
-    assert "no usable value" in repr(result)
-    with pytest.raises(InaccurateSolveError, match="no usable value"):
-        _ = result.value
-    assert capfd.readouterr() == ("", "")
-    assert not [warning for warning in recwarn if "inaccurate" in str(warning.message)]
-
-
-def test_a_solve_flagged_inaccurate_has_no_value(monkeypatch):
-    for tolerance in ("tol_gap_abs", "tol_gap_rel", "tol_feas"):
-        monkeypatch.setitem(worst_cases._SOLVER_SETTINGS, tolerance, 1e-30)
-    result = one_step_rate(2)
-    assert result.status == "optimal_inaccurate"
-    assert not result.trustworthy
-
-
-def test_a_missing_pepit_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "PEPit", None)
-    with pytest.raises(ModuleNotFoundError, match="pip install pepit"):
-        one_step_rate(2)
+def test_what_has_no_worst_case_is_refused():
+    with pytest.raises(ValueError, match="no finite worst case"):
+        dr.worst_case(dr.OGD(1), 3)
+    with pytest.raises(ValueError, match="left to tuning"):
+        dr.worst_case(dr.OGD(), 3, **UNIT)
+    with pytest.raises(ValueError, match="the limit is 100"):
+        dr.worst_case(dr.OGD(1), 10**6, **UNIT)
 
 
 @pytest.mark.parametrize(
-    ("function", "arguments", "message"),
-    [
-        (one_step_rate, (0.5,), "condition is L/λ"),
-        (one_step_rate, (math.nan,), "condition"),
-        (ogd_regret, (2.5,), "rounds must be a whole number"),
-        (greedy_squared_path_ratio, (1,), "rounds must be ≥ 2"),
-        (omgd_function_variation_ratio, (3, 2, 0), "inner_steps"),
-        (oegd_excess, (3, -1), "step_size"),
-    ],
+    ("name", "lower", "upper"),
+    [("ogd", 1, 1), ("greedy, printed", 2, 2), ("omgd S, 0.5162", 0.9998, 1)],
 )
-def test_bad_arguments_are_refused_by_name(function, arguments, message):
-    with pytest.raises(ValueError, match=message):
-        function(*arguments)
+def test_the_best_constant_lies_between_a_run_and_a_proof(name, lower, upper):
+    claim, learner, constants, _ = KNOWN[name]
+    best = dr.best_constant(claim, learner, **constants)
+    assert [best.lower, best.upper] == pytest.approx([lower, upper], abs=1e-3)
+    assert best.lower <= best.upper and best.proof.check()
+    claim = dr.claims[claim] if isinstance(claim, str) else claim
+    (check,) = dr.verify(best.run, claim.scaled(0.999 * best.lower), best.comparators).values()
+    assert check.verdict == "violated"
+
+
+@pytest.mark.parametrize(("count", "dim"), [(1, 2), (3, 5), (9, 2), (12, 6)])
+@pytest.mark.parametrize("distance", [0.1, 3, 1e3])
+def test_the_projection_on_a_hull_agrees_with_cvxpy(count, dim, distance):
+    rng = np.random.default_rng(count)
+    vertices = rng.normal(size=(count, dim))
+    hull, weights = dr.ConvexHull(vertices), cp.Variable(count, nonneg=True)
+    for y in distance * rng.normal(size=(4, dim)):
+        x = hull.project(y)
+        assert ((vertices - x) @ (y - x)).max() <= 1e-11 * (1 + distance)
+        inside = cp.Problem(cp.Minimize(cp.norm(weights @ vertices - x)), [weights.sum() == 1])
+        assert inside.solve(cp.CLARABEL) < 1e-7
+
+
+@pytest.mark.parametrize("solver", ["auto", "cvxpy"])
+def test_the_hull_of_the_unit_vectors_is_the_simplex(solver):
+    losses = dr.scenarios.random_walk(rounds=6, dim=3, reach=2).losses
+    hull, simplex = (
+        dr.Problem(losses, X, solver) for X in (dr.ConvexHull(np.eye(3)), dr.Simplex())
+    )
+    np.testing.assert_allclose(hull.minimizers, simplex.minimizers, atol=1e-10)
+    assert repr(dr.verify(dr.play(dr.OMGD(), hull))) == repr(dr.verify(dr.play(dr.OMGD(), simplex)))

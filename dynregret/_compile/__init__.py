@@ -6,9 +6,9 @@ compiled by numba for their classes, or runs as it stands if one of them is plai
 
 from . import operations as operations
 from .loops import Loop, fixed_lengths, interpreted
-from .pieces import Piece, inline, is_built_in, named_like, unnamed, with_step
+from .pieces import Piece, inline, is_built_in, methods_of, named_like, unnamed, with_step
 from .signatures import attributes_used
-from .sources import names_used, snapshot
+from .sources import names_used, outside_values, snapshot
 from .tables import squared_distances
 
 __all__ = [
@@ -19,8 +19,10 @@ __all__ = [
     "inline",
     "interpreted",
     "is_built_in",
+    "methods_of",
     "named_like",
     "names_used",
+    "outside_values",
     "snapshot",
     "squared_distances",
     "unnamed",

@@ -75,7 +75,7 @@ class Loop(Generic[Arguments, Result]):
         if (entry := self._entries.get(key)) is None:
             try:
                 entry = self._compile(tuple(map(numba_type, key)), cached=not foreign)
-            except (NumbaError, UnsupportedBytecodeError) as error:
+            except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
                 if not foreign:
                     raise
                 if fixed is None:

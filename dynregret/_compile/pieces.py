@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import cache, wraps
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import (
@@ -123,7 +124,7 @@ def _unbox(piece: PieceType, obj: Any, c: Any) -> Any:
 
 def with_step(learner: Object, steps: Any, index: int) -> Object:
     """The learner with steps[index] as its `step_size`; or as it is, if `steps` is one number."""
-    if isinstance(steps, float | int):
+    if not isinstance(steps, np.ndarray):
         return learner
     changed = object.__new__(type(learner))
     vars(changed).update(vars(learner), step_size=steps[index])

@@ -25,7 +25,7 @@ def _names(code: CodeType) -> frozenset[str]:
     return frozenset(code.co_names).union(*inner)
 
 
-def _outside_values(function: Any) -> dict[Any, Any]:
+def outside_values(function: Any) -> dict[Any, Any]:
     """The globals that it mentions by name, and its closure's variables by position."""
     known = function.__globals__
     values = {name: known[name] for name in _names(function.__code__) if name in known}
@@ -34,7 +34,7 @@ def _outside_values(function: Any) -> dict[Any, Any]:
 
 def names_used(function: Any, seen: tuple[Any, ...] = ()) -> frozenset[str]:
     """The attributes and globals that a function mentions, or a jitted helper of it does."""
-    helpers = [h.py_func for h in _outside_values(function).values() if is_jitted(h)]
+    helpers = [h.py_func for h in outside_values(function).values() if is_jitted(h)]
     inner = [names_used(helper, (*seen, function)) for helper in helpers if helper not in seen]
     return _names(function.__code__).union(*inner)
 
@@ -46,22 +46,27 @@ def snapshot(function: Any, callers: tuple[Any, ...] = ()) -> Any:
         return function
     values = {
         name: snapshot(value, (*callers, source)) if is_jitted(value) else value
-        for name, value in _outside_values(source).items()
+        for name, value in outside_values(source).items()
     }
-    names = _names(source.__code__)
-    key = (
-        source.__code__,
-        _identity(source.__defaults__, names),
-        _identity(tuple(values.values()), names),
+    # A function that was given signatures converts its arguments to them.
+    signatures = (
+        () if getattr(function, "_can_compile", True) else tuple(function.nopython_signatures)
     )
+    read = (source.__defaults__, *values.values())
+    key = source.__code__, signatures, _identity(read, _names(source.__code__))
     if key not in _SNAPSHOTS:
-        values = {name: v.copy() if isinstance(v, np.ndarray) else v for name, v in values.items()}
+        values = {name: _with_own_arrays(value) for name, value in values.items()}
         cells = tuple(CellType(values.pop(i)) for i in range(len(source.__closure__ or ())))
-        copy = FunctionType(
-            source.__code__, source.__globals__ | values, None, source.__defaults__, cells
-        )
-        _SNAPSHOTS[key] = numba.njit(**CHECKED)(copy)
+        defaults = _with_own_arrays(source.__defaults__)
+        copy = FunctionType(source.__code__, source.__globals__ | values, None, defaults, cells)
+        _SNAPSHOTS[key] = numba.njit(*[list(signatures)] * bool(signatures), **CHECKED)(copy)
     return _SNAPSHOTS[key]
+
+
+def _with_own_arrays(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_with_own_arrays, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 def _identity(value: Any, names: frozenset[str]) -> Any:

@@ -87,6 +87,8 @@ def as_frame(data: Any) -> Any:
 
     if hasattr(data, "iloc") and data.ndim == 2:  # narwhals takes no repeated column names
         data = data.set_axis(range(data.shape[1]), axis=1)
+    if hasattr(data, "column_names"):  # pyarrow's record batches, too
+        return nw.from_arrow(data, backend="pyarrow")
     frame = nw.from_native(data, pass_through=True, allow_series=True)
     if isinstance(frame, nw.LazyFrame):
         raise TypeError("a lazy frame holds no data yet: pass its .collect() or .compute()")
@@ -116,6 +118,11 @@ def order_of(name: str, given: Axis, wanted: Axis) -> list[int] | None:
     for one, other in ((given, wanted), (wanted, given)):
         if _is_numbering(one.labels) and not isinstance(other.labels[0], int | np.integer):
             return None
+    if _is_numbering(given.labels):
+        raise ValueError(
+            f"{name} is numbered 0, 1, 2, …, and the data that it goes with otherwise. "
+            "Give both the same labels, or pass .to_numpy() to pair them by position"
+        )
     places = {label: place for place, label in enumerate(given.labels)}
     missing = [label for label in wanted.labels if label not in places]
     repeated = [label for label, count in Counter(wanted.labels).items() if count > 1]
@@ -144,7 +151,9 @@ def require_same_rows(names: str, first: Axis, second: Axis) -> None:
 def first_labelled(*axes: Axis) -> Axis:
     """The axis that the others should follow: the first with labels of its user's choosing."""
     labelled = [axis for axis in axes if axis.labels is not None]
-    return next((a for a in labelled if not _is_numbering(a.labels)), (*labelled, *axes)[0])
+    if labelled and _is_numbering(labelled[0].labels):  # names beat it; other numbers follow it
+        labelled.sort(key=lambda axis: isinstance(axis.labels[0], int | np.integer))
+    return (*labelled, *axes)[0]
 
 
 def _same(first: Any, second: Any) -> bool:

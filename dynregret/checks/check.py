@@ -87,6 +87,8 @@ class Check(Sealed):
             obstacle, doubt = (obstacle, None) if obstacle else self._test_hypotheses()
             self.measured = self._side(claim.measured, obstacle)
             self.bound = self._side(claim.bound, obstacle)
+            if self.measured is vars(q).get("regret"):  # then its unit is known
+                RUN_NOISE.set(q.loss_noise_level)
             self._inequality = self.measured <= self.bound
             self.verdict = NOT_APPLICABLE if obstacle else judge(self._inequality)
         self._obstacle, self._doubt = obstacle, doubt

@@ -52,11 +52,15 @@ class Quantities(Sealed):
 
     def noise_level(self) -> float:
         """The size below which this run cannot tell a quantity from 0."""
-        return self._noise_level
+        return max(self._noise_levels)
+
+    def loss_noise_level(self) -> float:
+        """The same for a quantity that is known to be a sum of losses."""
+        return self._noise_levels[0]
 
     @cached_property
-    def _noise_level(self) -> float:
-        return max(self.evaluator.noise_levels(self.played.gradient_norms.upper))
+    def _noise_levels(self) -> tuple[float, float]:
+        return self.evaluator.noise_levels(self.played.gradient_norms.upper)
 
     # The learner
 
@@ -262,6 +266,12 @@ class Quantities(Sealed):
     def initial_distance(self) -> Interval:
         """d₁ = ‖x_1 − u_1‖."""
         return self.comparators.distances(self.run.decisions[:1], slice(1))[0]
+
+    @cached_property
+    def distances(self) -> Interval:
+        """‖x_t − u_t‖ for each round."""
+        lengths = self.comparators.distances(self.run.decisions)
+        return lengths + Interval(0.0, None, self.played.point_rounding)
 
     @cached_property
     def after_update(self) -> Interval:

@@ -75,3 +75,11 @@ def step_between(
         free[freed] = True
     held = np.where(step == low, np.maximum(slopes, level), np.minimum(slopes, level))
     return step, np.where(free, level, np.where(low < high, held, slopes))
+
+
+def least_on_simplex(rows: Array, gradient: Array, start: Array) -> Array:
+    """The weights w that minimise ⟨g, w − start⟩ + ½‖rows (w − start)‖², for rows of size 1."""
+    root = np.vstack([rows, 1e-9 * np.eye(len(start))])  # so that its columns are independent
+    step = step_between(root, gradient, -start, np.full(len(start), np.inf), sums_to_zero=True)[0]
+    weights = np.maximum(start + step, 0.0)
+    return weights / weights.sum()  # type: ignore[no-any-return]

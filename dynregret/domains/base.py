@@ -1,11 +1,12 @@
 """What every feasible set provides, and what follows from that alone."""
 
 import copy
+import inspect
 from typing import Any, Self
 
 import numpy as np
 
-from .._compile import Loop, Piece, fixed_lengths
+from .._compile import Loop, Piece, fixed_lengths, is_built_in
 from .._support.inputs import Array, as_number, as_point
 from .._support.labels import UNLABELLED, Axis, axes_of, first_labelled, order_of
 from .._support.rounding import rounding_unit
@@ -31,6 +32,17 @@ class Domain(Piece, Sealed):
     diameter: float
     center: Array  # the default start, and what tied minimizers are nearest to
 
+    def __init_subclass__(cls) -> None:
+        """A ball with another projection is no ball, so it loses the shortcuts of one."""
+        super().__init_subclass__()
+        if not _inherits_another_shape(cls):
+            return
+        ours = next(base for base in cls.__mro__ if is_built_in(base))
+        for name in vars(ours).keys() & vars(Domain).keys() - {"nearest", "_fill_in", "fields"}:
+            if not name.startswith("__") and inspect.getattr_static(cls, name) is vars(ours)[name]:
+                is_support = name == "support_point"
+                setattr(cls, name, _support_by_projection if is_support else vars(Domain)[name])
+
     def nearest(self, y: Array) -> Array:
         """Π(y), for a float64 vector that is not checked and must not be changed."""
         raise NotImplementedError(f"{type(self).__name__} needs a method nearest(y)")
@@ -53,7 +65,10 @@ class Domain(Piece, Sealed):
         labels = first_labelled(coordinates, self.coordinates)
         sized = self._with(dim=dim, coordinates=labels, _sealed=False)
         sized._fill_in(order_of("the domain", self.coordinates, coordinates) or slice(None), dim)
-        sized._sealed = True
+        if _inherits_another_shape(type(self)):
+            vars(sized)["center"] = read_only(sized.nearest(sized.center.copy()).copy())
+            sized._audit(sized.diameter)
+        vars(sized)["_sealed"] = True
         return sized
 
     def _fill_in(self, order: Order, dim: int) -> None:
@@ -187,6 +202,20 @@ class Domain(Piece, Sealed):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
+
+
+def _inherits_another_shape(cls: Any) -> bool:
+    """Whether it derives from a built-in domain, and overrides the projection."""
+    ours: Any = next((base for base in cls.__mro__[1:] if is_built_in(base)), Domain)
+    return ours is not Domain and cls.nearest is not ours.nearest
+
+
+def _support_by_projection(self: Domain, direction: Array) -> Array:
+    """A long step arrives at a maximiser, and the shorter ones remove its rounding."""
+    x, length = self.center.copy(), np.sqrt(direction @ direction)
+    for stretch in (1e12, 1e8, 1e4, 1.0, 1.0):
+        x = self.nearest(x + direction * (stretch * self.diameter / length if length else 0.0))
+    return x
 
 
 def brief(values: Any) -> str:

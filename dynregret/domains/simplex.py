@@ -17,6 +17,11 @@ from .base import Domain, Ends, Order
 MAX_FACE_DIM = 10  # 2^d faces
 
 
+def is_whole_simplex(domain: Domain) -> bool:
+    """And not a subclass that projects on a part of it."""
+    return type(domain).nearest is Simplex.nearest
+
+
 class Simplex(Domain):
     """{x : x ≥ 0, Σ x_i = 1}."""
 

@@ -3,6 +3,7 @@
 import numbers
 import random
 import threading
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
@@ -144,12 +145,17 @@ def _play_seed(
     played = {}
     for label, learner in learners.items():
         try:
-            run = play(learner, problem, keep_decisions=False)
+            run = play(learner, problem, keep_decisions=False, seed=_learner_seed(seed))
         except Exception as error:
             error.add_note(f"(while playing {label!r})")
             raise
         played[label] = _Played(run.losses, run.regret() if regret else None, run.gradient_queries)
     return played
+
+
+def _learner_seed(seed: Any) -> int:
+    """A scenario's seed may be any label, and a learner's must be a whole number from 0."""
+    return seed if isinstance(seed, int) and seed >= 0 else zlib.crc32(repr(seed).encode())
 
 
 def _uneven_lengths(results: dict[Any, dict[str, _Played]]) -> dict[Any, BaseException]:

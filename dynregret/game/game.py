@@ -14,6 +14,7 @@ from ..learners.ensemble import Ensemble
 from ..problem import Problem
 from ..problem.costs import gradient_cost
 from .oracle import Oracle
+from .rehearsal import rehearsed
 from .rounds import overflow, play_rounds, require_playable, slack_for
 from .state import all_finite, begin, copied, lengths_to_fix, private_copy
 
@@ -69,7 +70,8 @@ class Game:
                 stretch,
             )
             if (kinds := tuple(map(type, state))) not in self._entries:
-                self._entries[kinds] = play_rounds.entry(self._fixed, *arguments)
+                entry = play_rounds.entry(self._fixed, *arguments)
+                self._entries[kinds] = rehearsed(entry, learner, domain)
             self.round, parts = self._entries[kinds](*arguments)
             self.state = named_like(state, parts)
             if self._slack < math.inf:

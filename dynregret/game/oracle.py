@@ -11,7 +11,8 @@ from .._support.lazy import cached_property
 from ..learners import Learner
 from ..losses import Loss
 
-NOW, FIRST, QUERIES = 0, 1, 2
+# The round in play, that of losses[0], the first that can be asked about, and gradients asked for.
+NOW, FIRST, EARLIEST, QUERIES = range(4)
 _NO_OFFSETS = np.empty(0)
 
 
@@ -26,7 +27,7 @@ class Oracle(Piece):
 
     def __init__(self, learner: Learner, seed: int | np.random.Generator) -> None:
         self.seed = seed
-        self.counts = np.zeros(3)  # the round in play, that of losses[0], and gradients asked for
+        self.counts = np.zeros(4)
         # Compiled code gets its data up front, so it gets the costly ones only if it names them.
         asked = _names_used_by(learner)
         self.fields = ("losses", "counts", *[f for name, f in _ON_DEMAND.items() if name in asked])
@@ -42,7 +43,10 @@ class Oracle(Piece):
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        return np.random.default_rng(self.seed)
+        if isinstance(self.seed, np.random.Generator):
+            return self.seed
+        # A child stream, since a scenario with the same seed draws from the parent.
+        return np.random.default_rng(self.seed).spawn(1)[0]
 
     @cached_property
     def minimizers(self) -> Array:
@@ -70,8 +74,11 @@ class Oracle(Piece):
     def _row(self, t: int) -> int:
         if t > self.counts[NOW] or t < 0:
             raise ValueError("the learner asked about a round that has not been played")
-        if t < self.counts[FIRST]:
-            raise ValueError("a stream keeps no earlier loss: keep what you need in the state")
+        if t < self.counts[EARLIEST]:
+            raise ValueError(
+                "a stream keeps no earlier loss, and has none at all if it is fed gradients: "
+                "set needs_loss = True, and keep what you need of the past in the state"
+            )
         return t - int(self.counts[FIRST])
 
 

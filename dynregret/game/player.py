@@ -15,8 +15,9 @@ from ..learners import Learner, Setting
 from ..learners.base import State
 from ..losses import Linear, Loss
 from ..problem import Problem
-from .oracle import QUERIES, Oracle
+from .oracle import EARLIEST, QUERIES, Oracle
 from .records import Progress, as_record, from_record
+from .rehearsal import rehearsed
 from .rounds import overflow, play_rounds, require_playable, slack_for
 from .state import begin, checked_start, copied, lengths_to_fix, scheduled_rounds, tuned_for
 
@@ -91,13 +92,14 @@ class Player:
     def _played(self, loss: Loss) -> State:
         learner, domain, t, state = self.learner, self.domain, self.rounds, copied(self._state)
         self._oracle.show(loss, lambda: Problem(loss, domain).minimizers, t)
+        self._oracle.counts[EARLIEST] = math.inf if loss is self._linear else t
         arguments = (learner, self._oracle, domain, state, t, self._slack, *self._buffers)
         kinds = (type(loss), *map(type, state))
         if (entry := self._entries.get(kinds)) is None:
             # A stream counts as long work. Length 1 is left out: a streamed loss has arrays of
             # 0 or 1 rows, and all losses of a class must share the loop.
             fixed = tuple(length for length in lengths_to_fix(state, math.inf) if length > 1)
-            entry = play_rounds.entry(fixed, *arguments)
+            entry = rehearsed(play_rounds.entry(fixed, *arguments), learner, domain)
             all_ours = all(is_built_in(type(piece)) for piece in (learner, domain, loss))
             if isinstance(loss, Linear) or (all_ours and not loss.black_box):
                 self._entries[kinds] = entry  # other losses of a class can differ in their types

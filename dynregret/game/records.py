@@ -17,7 +17,12 @@ from ..learners import Learner, Setting
 from ..learners.base import State
 
 FORMAT = 2
-_DOMAIN_PARAMETERS = {"Ball": ("radius", "center"), "Box": ("lower", "upper"), "Simplex": ()}
+_DOMAIN_PARAMETERS = {
+    "Ball": ("radius", "center"),
+    "Box": ("lower", "upper"),
+    "Simplex": (),
+    "ConvexHull": ("vertices",),
+}
 
 
 class Progress(NamedTuple):
@@ -58,9 +63,9 @@ def from_record(record: dict[str, Any]) -> Progress:
     labels = Axis(record["coordinates"] and tuple(record["coordinates"]))
     if isinstance(domain, dict):
         dim = len(state["decision"] if isinstance(state, dict) else state[0])
-        domain = _built(domains, domain).sized(dim, labels)
+        domain = built(domains, domain).sized(dim, labels)
     if isinstance(learner, dict):
-        learner = _built(learners, learner).tuned(Setting(domain))
+        learner = built(learners, learner).tuned(Setting(domain))
     if isinstance(state, dict):
         state = type(learner.begin(domain.center.copy(), domain))(**state)
     return Progress(
@@ -68,7 +73,7 @@ def from_record(record: dict[str, Any]) -> Progress:
     )
 
 
-def _built(package: Any, described: dict[str, Any]) -> Any:
+def built(package: Any, described: dict[str, Any]) -> Any:
     if described["kind"] not in package.__all__:
         raise ValueError(f"this version of dynregret has no {described['kind']}")
     return getattr(package, described["kind"])(**described["parameters"])

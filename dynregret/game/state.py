@@ -20,10 +20,13 @@ def tuned_for(learner: Learner, setting: Setting) -> Learner:
     require_kind("learner", learner, Learner, "a learner such as OGD()")
     problem = setting.problem
     rounds = UNLABELLED if problem is None else problem.losses.round_labels
+    given = {name: getattr(learner, name) for name in learner.per_round}
+    labelled = vars(learner).get("_labelled", {}) | {
+        n: v for n, v in given.items() if isinstance(v, Labelled)
+    }
     matched = {
-        name: aligned(name, given, given.values, rounds, setting.domain.coordinates)
-        for name in learner.per_round
-        if isinstance(given := getattr(learner, name), Labelled)
+        name: aligned(name, data, data.values, rounds, setting.domain.coordinates)
+        for name, data in labelled.items()
     }
     learner = replace(learner, **matched) if matched else learner  # type: ignore[type-var]
     for name, length in scheduled_rounds(learner).items():
@@ -31,6 +34,8 @@ def tuned_for(learner: Learner, setting: Setting) -> Learner:
             raise ValueError(f"{name} has {length} rounds, but the problem has {problem.rounds}")
     tuned = private_copy(learner).tuned(setting)
     require_kind("the result of tuned()", tuned, Learner, "a learner")
+    if labelled:  # so that the tuned learner can be aligned with another problem
+        vars(tuned)["_labelled"] = labelled
     return tuned
 
 

@@ -1,6 +1,7 @@
 """The contract of every learner, built in or your own."""
 
 import dataclasses
+import inspect
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -46,13 +47,23 @@ class Learner(Piece, StaysReadOnly):
     def __init_subclass__(cls) -> None:
         """A new `update` must run, even where the inherited `advance` would pass it by."""
         super().__init_subclass__()
+        for name in getattr(cls, "__dataclass_fields__", {}).keys() & vars(cls).keys():
+            if name not in inspect.get_annotations(cls) and not hasattr(vars(cls)[name], "__get__"):
+                raise TypeError(
+                    f"{cls.__name__}.{name} would be ignored: pass it to the constructor, or "
+                    "annotate it in a frozen dataclass"
+                )
         newest = next(vars(c) for c in cls.__mro__ if {"update", "advance"} & vars(c).keys())
         if "advance" not in newest and "update" not in names_used(cls.advance):
             cls.advance = Learner.advance  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
         hidden = [f.name for f in getattr(self, "__dataclass_fields__", {}).values() if not f.repr]
-        given = [(n, v) for n, v in vars(self).items() if v is not None and n not in hidden]
+        given = [
+            (n, v)
+            for n, v in vars(self).items()
+            if v is not None and n not in [*hidden, "_labelled"]
+        ]
         return f"{type(self).__name__}({', '.join(f'{n}={_brief(v)}' for n, v in given)})"
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from .._compile import Piece
 from .._support.inputs import Array
-from ..domains import Domain, Simplex
+from ..domains import Domain
+from ..domains.simplex import is_whole_simplex
 
 
 class Euclidean(Piece):
@@ -36,7 +37,7 @@ class Entropy(Piece):
     norm, dual_norm = 1, np.inf
 
     def lift(self, start: Array, domain: Domain) -> Array:
-        if not isinstance(domain, Simplex):
+        if not is_whole_simplex(domain):
             raise ValueError(f"the entropy mirror needs the domain Simplex(), not {domain}")
         if not (start > 0).all():
             raise ValueError(

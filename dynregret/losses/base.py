@@ -26,6 +26,15 @@ class Loss(Piece, Sealed):
     per_round: ClassVar[tuple[str, ...]] = ()  # the arrays whose first axis is the round
     regular_everywhere = False  # whether L and λ hold on all of R^d, and not only on X
 
+    def __init_subclass__(cls) -> None:
+        """A built-in loss's minimizers and suprema come from its formula, not from its methods."""
+        super().__init_subclass__()
+        changes = {"evaluate", "gradient", "gradient_at", "value", "link", "slope"} & vars(
+            cls
+        ).keys()
+        if changes and not cls.__module__.startswith("dynregret.") and Loss not in cls.__bases__:
+            raise TypeError(f"{cls.__name__} cannot override {min(changes)}: use a CustomLoss")
+
     def evaluate(self, t: int, x: Array) -> tuple[float, Array]:
         """f_t(x) − b_t and ∇f_t(x)."""
         raise NotImplementedError

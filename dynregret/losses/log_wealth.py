@@ -9,7 +9,8 @@ from .._support.inputs import Array, as_rows
 from .._support.labels import axes_of
 from .._support.rounding import rounding_unit
 from .._support.rows import row_dots
-from ..domains import Domain, Simplex
+from ..domains import Domain
+from ..domains.simplex import is_whole_simplex
 from ..interval import Interval
 from .one_sample import OneSampleLoss
 
@@ -79,7 +80,7 @@ class LogWealth(OneSampleLoss):
         return self.features
 
     def function_changes(self, domain: Domain) -> Interval:
-        if not isinstance(domain, Simplex):
+        if not is_whole_simplex(domain):
             return super().function_changes(domain)
         # A ratio of linear functions is extreme at a vertex.
         largest = abs(np.log(self.features[1:] / self.features[:-1])).max(axis=1)

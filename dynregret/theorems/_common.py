@@ -42,7 +42,7 @@ def played_by(name: str, fits: Callable[[Any], bool]) -> Hypotheses:
     return {f"a run of {name}": lambda q: fits(q.learner)}
 
 
-FIXED_STEP: Hypotheses = {"a fixed step size": lambda q: bool(np.ptp(q.step_size) == 0)}
+FIXED_STEP: Hypotheses = {"a fixed step size": lambda q: bool(np.ptp(np.float64(q.step_size)) == 0)}
 SMOOTH: Hypotheses = {"a known smoothness L": lambda q: q.problem.smoothness < np.inf}
 STRONGLY_CONVEX: Hypotheses = {"strong convexity, but λ = 0": lambda q: q.strong_convexity > 0}
 SMOOTH_EVERYWHERE: Hypotheses = SMOOTH | {

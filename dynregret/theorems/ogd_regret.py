@@ -40,7 +40,7 @@ def _proof(q: Quantities) -> Chain:
 
 
 def _steps_never_rise(q: Quantities) -> Any:
-    steps = np.full(q.horizon, q.step_size)
+    steps = np.atleast_1d(np.float64(q.step_size))
     return at_most(steps, np.append(steps[0], steps[:-1]))
 
 
