@@ -8,6 +8,7 @@ SECTIONS = {
     "short": "against_jax",
     "compare": "against_jax",
     "targets": "targets",
+    "proofs": "proofs",
     "survey": "survey",
 }
 
@@ -15,7 +16,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
     "sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all but survey"
 )
-sections = parser.parse_args().sections or ["play", "short", "compare", "targets"]
+sections = parser.parse_args().sections or [name for name in SECTIONS if name != "survey"]
 if unknown := set(sections) - set(SECTIONS):
     parser.error(f"no section {', '.join(unknown)}")
 for section in sections:

@@ -12,7 +12,7 @@ cancel, and
 This uses $f$ on $X$ alone, and $theta <= gamma$ for every $kappa$. The true factor is $theta^2$.
 For losses that are smooth and strongly convex on all of $RR^d$, that is a theorem of Taylor,
 Hendrickx and Glineur @taylor2018proximal, found by performance estimation @drori2014performance
-@taylor2017interpolation; the package reproduces it with PEPit @goujaud2024pepit
+@taylor2017interpolation; the package reproduces it
 (@worst_one_step_rate). We give another proof, which also needs these properties only on $X$. It
 starts from the Baillon–Haddad inequality (see @bauschke2009baillon). All gradients in this section
 are taken within the affine hull of $X$.

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -166,6 +167,14 @@ def test_a_stored_proof_with_any_one_number_changed_fails(name):
             holder = holder[key]
         holder[last] = str(Fraction(holder[last]) + Fraction(1, 10**9))
         assert dr.Proof.from_json(json.dumps(record), *own).verdict != "proved", path
+
+
+@pytest.mark.parametrize("name", ["oegd", "omgd"])
+def test_a_proof_stored_in_format_1_still_checks(name):
+    text = (Path(__file__).parent / "stored" / "proofs-format-1" / f"{name}.json").read_text(
+        "utf-8"
+    )
+    assert dr.Proof.from_json(text).verdict == "proved"
 
 
 def test_a_proof_is_of_one_learner_claim_and_class():

@@ -221,7 +221,7 @@ def as_latex(lines: list[Line]) -> str:
             f" {_words(reason.removesuffix('”'))}" if reason else ""
         )
         parts += [rf"\par\noindent\hangindent=3em\hspace*{{1.5em}}{shown}"] * bool(formula)
-    return "{\\raggedright\n" + "\n".join(parts) + "\n\\par}\n"
+    return "{\\raggedright\\lineskip=3pt\\lineskiplimit=3pt\n" + "\n".join(parts) + "\n\\par}\n"
 
 
 def _words(text: str) -> str:
