@@ -87,7 +87,8 @@ def test_the_page_has_one_row_for_every_claim_with_the_false_ones_apart():
 
 
 def test_the_page_links_a_claim_to_the_notebooks_that_check_it(tmp_path):
-    records.write(tmp_path / "data" / "03_x.json", {"verdicts": {"case": [{"id": CLAIM}]}})
+    record = {"verdicts": {"case": [{"id": CLAIM}]}, "proofs": {}}
+    records.write(tmp_path / "data" / "03_x.json", record)
     (row,) = [row for row in claims_page.page(tmp_path, TABLE).splitlines() if "03_x" in row]
     assert row.startswith(f"| `{CLAIM}`") and "[3](../notebooks/03_x.ipynb)" in row
 

@@ -178,6 +178,7 @@ class FastHeavyBall(HeavyBall):
     compiled = True
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("learner", [HeavyBall(1.5), FastHeavyBall(1.5)], ids=repr)
 def test_a_named_state_is_traced_streamed_and_stored(learner, tmp_path):
     run, player = dr.play(learner, DRIFT), dr.Player(learner, dr.Ball(), [0, 0])

@@ -256,7 +256,7 @@ ANY = dr.Claim("any", lambda q: q.diameter**2 + q.diameter * q.path_length + q.s
         (stepping(lambda self, x, t, g: x - g + 0.1), "fixed number"),
         (stepping(lambda self, x, t, g: x - g * np.random.default_rng().random()), "random"),
         (stepping(lambda self, x, t, g: x - g * (1 + isinstance(g, np.ndarray))), "on arrays"),
-        (stepping(careful), "np.norm"),
+        (stepping(careful), "numpy.linalg.norm"),
         (stepping(counting), "outside its state"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -306,6 +306,8 @@ def test_the_proof_of_gradient_descent_is_the_textbook_one():
     assert "x[t+1] = Π(x[t] − 1/10 g[t])" in proof.theorem
     assert "R ≤ 5 D² + 10 D P + 1/20 G² T" in proof.theorem
     assert str(proof).partition("Step.")[2].count("“") == 2
+    assert "1/20 × {‖g[t]‖² ≤ G²}" in str(proof)  # the weight is that of the squared form
+    assert "f(b) − f(a) − ⟨∇f(a), b − a⟩ ≥ 0" in str(proof) and "Lipschitz" not in str(proof)
     assert "<details>" in proof._repr_html_()
     assert "<b>" not in dr.prove(dr.Claim("<b>", lambda q: 0), HeavyBall(1, 0.5))._repr_html_()
 

@@ -35,10 +35,11 @@ class Simplex(Domain):
         """max(y − θ, 0), with the level θ that makes it sum to 1.
 
         The level for a set of entries is at most θ, and the entries above it are a better set.
+        The first set is that of the entries that are not negative.
         """
-        if y @ y > 16:  # beside huge entries, the 1 would be lost
+        if y @ y > 16 or np.max(y) < 0:  # beside huge entries, the 1 would be lost
             y = y - np.max(y)
-        level = (np.sum(y) - 1) * (1 / len(y))
+        level = (np.sum(np.maximum(y, 0.0)) - 1) / np.sum(1.0 * (y >= 0))
         while True:
             above = 1.0 * (y > level)
             raised = (above @ y - 1) / np.sum(above)

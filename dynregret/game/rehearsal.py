@@ -71,5 +71,7 @@ def _agrees(
                 theirs, ours, 1e-7, 1e-9 * np.max(np.abs(ours)), True
             ):
                 return False
-        state = named_like(state, tuple(compiled))
+        # A whole number that has become a fraction would need another compiled loop.
+        parts = zip(state, compiled, strict=True)
+        state = named_like(state, tuple(b if type(a) is type(b) else a for a, b in parts))
     return True

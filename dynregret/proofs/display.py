@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from .._support.latex import escape
+from .glossary import glossary
 from .trusted.algebra import Sum, squares
 from .trusted.certificate import Certificate, Obligations, Task
 from .trusted.repetition import repeated_step
@@ -151,10 +152,13 @@ def proof(task: Task, certificate: Certificate) -> list[Line]:
         ("Take the potential", f"Φ[t] = {potential(task, certificate)}"),
         (
             "The start, the steps for t from 2 to T, and the end add up to the theorem. "
-            "Each is the sum of the inequalities listed, times their weights, and of squares.",
+            "Each is the sum of the inequalities listed, times their weights, and of squares. "
+            "Those that go by name are these.",
             "",
         ),
     ]
+    labels = [label for weights, _ in certificate.evidence.values() for label in weights]
+    lines += glossary(labels, task.losses)
     lemma = " (a lemma on each inner step)" if plan.decay else " (a lemma)"
     changes = {
         "start": " − Φ[1]",

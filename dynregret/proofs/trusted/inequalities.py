@@ -144,9 +144,10 @@ def _norms(window: Window, extra: Mapping[str, Sum]) -> Facts:
         )
 
     for a in norms:
-        yield f"‖{a.name}‖ ≤ {show(a.size)}", partial(cauchy_schwarz, a, a, 1)
+        square = show(a.size) + "²" if list(a.size.values()) == [1] else f"({show(a.size)})²"
+        yield f"‖{a.name}‖² ≤ {square}", partial(cauchy_schwarz, a, a, 1)
         if a.exact:
-            yield f"‖{a.name}‖ ≥ {show(a.size)}", partial(cauchy_schwarz, a, a, 1, -1)
+            yield f"‖{a.name}‖² ≥ {square}", partial(cauchy_schwarz, a, a, 1, -1)
     if not window.products:
         return
     for a, b in combinations(norms, 2):

@@ -136,7 +136,7 @@ class _Opaque:
         self._refuse(f"np.{ufunc.__name__}")
 
     def __array_function__(self, function: Any, *rest: Any) -> Any:
-        self._refuse(f"np.{function.__name__}")
+        self._refuse(f"{function.__module__}.{function.__name__}")
 
 
 _REFUSED = {
@@ -194,7 +194,7 @@ class Traced(_Opaque):
     def __array_function__(self, function: Any, *rest: Any) -> Any:
         if function is np.zeros_like and len(rest[1]) == 1 and not rest[2]:
             return self * 0
-        self._refuse(f"np.{function.__name__}")
+        self._refuse(f"{function.__module__}.{function.__name__}")
 
 
 class _Tape(_Opaque):
