@@ -17,7 +17,7 @@ TERMS = ["minimizers", "gradient_bound", "function_variation", "gradient_variati
 def problems(rounds, dim):
     rng = np.random.default_rng(0)
     z, y = rng.normal(size=(rounds, dim)) / np.sqrt(dim), rng.normal(size=rounds)
-    hessian = dr.scenarios.static(rounds=1, dim=dim).losses.hessians
+    hessian = dr.scenarios.static(rounds=1, dim=dim).losses.hessians if dim > 1 else 1.0
     losses = [
         dr.Linear(z),
         dr.Quadratic(z, hessian),

@@ -49,12 +49,16 @@ def inline(function: Function) -> Function:
     return register_jitable(**INLINED)(function)  # type: ignore[no-any-return]
 
 
+def class_attributes(cls: type) -> dict[str, Any]:
+    """Those of the class and its parents, without running any property."""
+    return {name: item for owner in reversed(cls.__mro__) for name, item in vars(owner).items()}
+
+
 def methods_of(cls: type) -> dict[str, Any]:
     """Those that compiled code may call. `begin` and `tuned` always run as Python."""
-    found = {name: item for owner in reversed(cls.__mro__) for name, item in vars(owner).items()}
     return {
         name: item
-        for name, item in found.items()
+        for name, item in class_attributes(cls).items()
         if inspect.isfunction(item) and not name.startswith("__") and name not in ("begin", "tuned")
     }
 

@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import is_jitted
 
 from .kinds import Shape, Table, Vector
-from .pieces import Piece, is_built_in, methods_of, piece_type
+from .pieces import Piece, class_attributes, is_built_in, methods_of, piece_type
 from .sources import names_used, snapshot
 
 Fixed = tuple[int, ...] | None  # lengths known when compiling; None asks for numba's own arrays
@@ -84,8 +84,12 @@ def _inspect(piece: Piece, foreign: list[type]) -> tuple[tuple[str, ...], Any]:
     mentioned = dict.fromkeys(
         (*piece.fields, *attributes_used(cls), *([] if is_built_in(cls) else vars(piece)))
     )
+    shared, own = class_attributes(cls), vars(piece)
     names = tuple(
-        name for name in mentioned if _is_readable(inspect.getattr_static(piece, name, None))
+        name
+        for name in mentioned
+        if _is_readable(own.get(name, shared.get(name)))
+        and not inspect.isdatadescriptor(shared.get(name))
     )
     if is_built_in(cls):
         _BUILT_IN_FIELDS[cls] = names

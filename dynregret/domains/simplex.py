@@ -46,7 +46,7 @@ class Simplex(Domain):
             if not raised > level:
                 break
             level = raised
-        return np.maximum(y - level, 0.0)
+        return np.maximum(y - level, 0.0)  # type: ignore[no-any-return]
 
     def support_point(self, direction: Array) -> Array:
         best = direction == np.max(direction)

@@ -73,9 +73,10 @@ class CustomLoss(Loss):
         return self.value_function(int(self.times[t]), 1.0 * x) + 0.0 * np.sum(gradient), gradient
 
     def gradient_at(self, t: int, x: Array) -> Array:
-        # The factors copy: the functions may write into x, and the learner into the gradient.
+        # Both lines copy: the functions may write into x, and the learner into the gradient.
+        # Adding to a multiple of x keeps the copy in registers, if x is there.
         gradient: Array = self.gradient_function(int(self.times[t]), 1.0 * x)
-        return 1.0 * gradient
+        return 0.0 * x + gradient
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_with_functions(self)
