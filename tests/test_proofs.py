@@ -196,10 +196,13 @@ def test_a_stored_proof_is_checked_with_no_solver(tmp_path):
     (tmp_path / "proof.json").write_text(proof_of("oegd 1/4").to_json(), "utf-8")
     code = (
         "import sys; sys.modules['clarabel'] = None; import dynregret as dr\n"
-        "print(dr.Proof.from_json(open('proof.json', encoding='utf-8').read()).verdict)"
+        "print(dr.Proof.from_json(open(sys.argv[1], encoding='utf-8').read()).verdict)"
     )
     done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "-c", code, tmp_path / "proof.json"],
+        cwd=Path(__file__).parents[1],
+        capture_output=True,
+        text=True,
     )
     assert done.stdout.strip() == "proved", done.stderr
     with pytest.raises(ValueError, match="damaged"):

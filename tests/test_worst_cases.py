@@ -126,3 +126,13 @@ def test_the_hull_of_the_unit_vectors_is_the_simplex(solver):
     )
     np.testing.assert_allclose(hull.minimizers, simplex.minimizers, atol=1e-10)
     assert repr(dr.verify(dr.play(dr.OMGD(), hull))) == repr(dr.verify(dr.play(dr.OMGD(), simplex)))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_thin_hull_contains_the_means_of_its_vertices(seed):
+    rng = np.random.default_rng(seed)
+    axes = np.linalg.qr(rng.normal(size=(8, 8)))[0]
+    vertices = rng.normal(size=(14, 8)) * np.geomspace(1, 1e-9, 8) @ axes
+    hull = dr.ConvexHull(vertices)
+    for point in rng.dirichlet(np.full(14, 0.3), 40) @ vertices:
+        np.testing.assert_allclose(hull.project(point), point, rtol=0, atol=1e-13)

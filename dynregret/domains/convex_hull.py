@@ -70,9 +70,6 @@ class ConvexHull(Domain):
 
 
 def _nearest_mean(vertices: Array, y: Array) -> Array:
-    """The w ≥ 0 that minimises ‖Σ w_i(v_i − y)‖² + (Σw − 1)² is a multiple of the best weights."""
-    from scipy.optimize import nnls
-
     offsets = (vertices - y).T
     if len(vertices) == 1 or not (reach := abs(offsets).max()):
         return vertices[0].copy()  # type: ignore[no-any-return]
@@ -82,10 +79,29 @@ def _nearest_mean(vertices: Array, y: Array) -> Array:
         np.eye(len(vertices))[abs(offsets).max(axis=0).argmin()],
     )
     if reach < 10 * size:
-        matrix = np.vstack([offsets / reach, np.ones(len(vertices))])
         with suppress(RuntimeError):  # SciPy's limit on iterations; the method below has none
-            weights = nnls(matrix, np.eye(len(matrix))[-1], maxiter=20 * len(vertices))[0]
-            return weights @ vertices / weights.sum()  # type: ignore[no-any-return]
+            return _weights_nearest_zero(offsets / reach) @ vertices
     # From far away, that would lose the shape of the hull in the distance to it.
     slopes = (weights @ vertices - y) @ edges
     return least_on_simplex(edges / size, slopes / size**2, weights) @ vertices
+
+
+def _weights_nearest_zero(columns: Array) -> Array:
+    weights = _least_squares_weights(columns)
+    if 1e-14 < (miss := np.linalg.norm(columns @ weights)) < 1e-6:
+        # In a thin hull the solver stops short of a point inside. Stretched round, the hull
+        # contains the same points.
+        _, sizes, axes = np.linalg.svd(columns, full_matrices=False)
+        again = _least_squares_weights(axes[sizes > 1e-14])
+        if np.linalg.norm(columns @ again) < miss:
+            return again
+    return weights
+
+
+def _least_squares_weights(columns: Array) -> Array:
+    """The w ≥ 0 that minimises ‖Σ w_i c_i‖² + (Σw − 1)² is a multiple of the best weights."""
+    from scipy.optimize import nnls
+
+    matrix = np.vstack([columns, np.ones(columns.shape[1])])
+    weights: Array = nnls(matrix, np.eye(len(matrix))[-1], maxiter=20 * columns.shape[1])[0]
+    return weights / float(weights.sum())
