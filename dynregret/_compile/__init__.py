@@ -6,7 +6,16 @@ compiled by numba for their classes, or runs as it stands if one of them is plai
 
 from . import operations as operations
 from .loops import Loop, fixed_lengths, interpreted
-from .pieces import Piece, inline, is_built_in, methods_of, named_like, unnamed, with_step
+from .pieces import (
+    Piece,
+    built_in_ancestor,
+    inline,
+    is_built_in,
+    methods_of,
+    named_like,
+    unnamed,
+    with_step,
+)
 from .signatures import attributes_used
 from .sources import names_used, outside_values, snapshot
 from .tables import squared_distances
@@ -15,6 +24,7 @@ __all__ = [
     "Loop",
     "Piece",
     "attributes_used",
+    "built_in_ancestor",
     "fixed_lengths",
     "inline",
     "interpreted",

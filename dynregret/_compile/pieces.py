@@ -44,6 +44,11 @@ def is_built_in(cls: type) -> bool:
     return name.startswith("dynregret.") and getattr(sys.modules.get(name), cls.__name__, 0) is cls
 
 
+def built_in_ancestor(cls: type) -> type:
+    """The nearest of the package's own classes that this one is, or inherits from."""
+    return next(base for base in cls.__mro__ if is_built_in(base))
+
+
 def inline(function: Function) -> Function:
     """Let compiled methods call a plain function."""
     return register_jitable(**INLINED)(function)  # type: ignore[no-any-return]

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._compile import Loop, Piece, fixed_lengths, is_built_in
+from .._compile import Loop, Piece, built_in_ancestor, fixed_lengths, is_built_in
 from .._support.inputs import Array, as_number, as_point
 from .._support.labels import UNLABELLED, Axis, axes_of, first_labelled, order_of
 from .._support.rounding import rounding_unit
@@ -37,7 +37,7 @@ class Domain(Piece, Sealed):
         super().__init_subclass__()
         if not _inherits_another_shape(cls):
             return
-        ours = next(base for base in cls.__mro__ if is_built_in(base))
+        ours = built_in_ancestor(cls)
         for name in vars(ours).keys() & vars(Domain).keys() - {"nearest", "_fill_in", "fields"}:
             if not name.startswith("__") and inspect.getattr_static(cls, name) is vars(ours)[name]:
                 is_support = name == "support_point"

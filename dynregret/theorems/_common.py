@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._compile import is_built_in
+from .._compile import built_in_ancestor
 from ..checks import Quantities
 from ..checks.claim import Chain, Formula
 from ..interval import at_most
@@ -23,7 +23,7 @@ def is_a(*kinds: type) -> Callable[[Learner], bool]:
 
 def _changes_nothing(cls: type) -> bool:
     """A subclass may add parameters and change defaults. Any other override voids the theorems."""
-    ours = next(base for base in cls.__mro__ if is_built_in(base))
+    ours = built_in_ancestor(cls)
     if ours is cls:
         return True
     parameters = getattr(ours, "__dataclass_fields__", {})
