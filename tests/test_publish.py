@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import dynregret as dr
 from scripts import provenance, records, verdicts
 from scripts.publish import Publisher
 
@@ -134,3 +135,9 @@ def test_the_generated_tables_show_what_was_published(publisher, tmp_path):
         "ogd.regret - not applicable long step",
     ]
     assert r"(../notebooks/01_trial.ipynb) | a \| b |" in provenance.page(tmp_path)
+
+
+def test_a_claim_that_was_not_proved_cannot_be_published_as_proved():
+    proof = dr.prove("greedy.function-variation-printed", dr.Greedy())
+    with pytest.raises(AssertionError, match="no proof found"):
+        Publisher("00_trial").proved(proof)
